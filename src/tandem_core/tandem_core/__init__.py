@@ -1,0 +1,1 @@
+"""Scenario model, frames, random streams and errors. Imports no ROS."""

@@ -1,0 +1,29 @@
+"""The errors that reach a user, and the exit status of each."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+
+class InputError(Exception):
+    """Something the user gave us is wrong. Shown without a traceback; exit status 2."""
+
+    def __init__(self, cause: str, file: Path | str | None = None, line: int | None = None) -> None:
+        place = "".join(f"{part}:" for part in (file, line) if part is not None)
+        super().__init__(f"{place} {cause}" if place else cause)
+        self.cause = cause
+        self.file = file
+        self.line = line
+
+
+class RunError(Exception):
+    """A run could not go on, through no fault of its input. Exit status 3."""
+
+
+def suggestion(name: str, valid: Iterable[str]) -> str:
+    """The end of an error message: the valid name nearest to `name`, then all of them."""
+    names = sorted(valid)
+    if not names:
+        return "there are none"
+    nearest = get_close_matches(name, names, n=1, cutoff=0.0)[0]
+    return f"did you mean '{nearest}'? Valid: {', '.join(names)}"

@@ -1,0 +1,70 @@
+"""A person of a scenario: body, looks and habits."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from tandem_core.scenario.values import ClockTime, Color, File, Name, Pose, Probability, Spec
+
+Weight = Annotated[float, Field(ge=0)]
+RestingPosture = Literal["standing", "sitting", "lying"]
+
+
+class Routine(Spec):
+    """How likely each room is over the day: typed in, or learned from a sensor log."""
+
+    rooms: dict[ClockTime, dict[Name, Weight]] = {}
+    """From each time until the next, the weight of each room."""
+    log: File | None = None
+    """A sensor log to learn from. It takes the place of `rooms`."""
+    room_names: dict[str, Name | None] = {}
+    """The world's name for each room of the log that is called otherwise; null drops it."""
+
+
+class Looks(Spec):
+    """Colours of body and clothes."""
+
+    skin: Color = "#dfa88c"
+    hair: Color = "#b8b8bc"
+    top: Color = "#4f7fa8"
+    trousers: Color = "#3c4257"
+    shoes: Color = "#2e2e33"
+
+
+class Fall(Spec):
+    """Whether and how the person falls."""
+
+    probability: Probability = 0.0
+    """Of a fall in this run."""
+    at: float = Field(0.5, ge=0)
+    """Seconds into the run. Someone who is not on their feet then falls once they are."""
+    behind_furniture: Probability = 0.3
+    """Share of falls placed where furniture hides the body from the room's doorway."""
+    get_up_after: float | None = Field(None, ge=0)
+    """Seconds on the floor. Left out, the person stays down."""
+
+
+class Person(Spec):
+    """Someone who lives by a routine or, without one, walks from place to place."""
+
+    model: str | None = None
+    """A catalogue name or a model file. Keys given here override the model's."""
+    present: bool = True
+    """False leaves the person out of the world, while robots still expect them."""
+    height: float = Field(1.7, ge=0.9, le=2.3)
+    """Metres."""
+    speed: float = Field(1.0, ge=0.2, le=2.0)
+    """Walking speed in metres per second."""
+    looks: Looks = Looks()
+    pose: Pose | None = None
+    """Where the person stands at the start. Left out, it is drawn from the seed."""
+    routine: Routine | None = None
+    room: Name | None = None
+    """The first room. Left out, it is drawn from the routine."""
+    posture: RestingPosture | None = None
+    """The first posture. Left out, it is drawn from what the room offers."""
+    stay: tuple[Weight, Weight] = (60.0, 600.0)
+    """Shortest and longest time in one place, in seconds."""
+    fall: Fall = Fall()
+    answers: bool = True
+    """False for someone who does not answer when spoken to."""

@@ -1,0 +1,121 @@
+"""A robot of a scenario: its body, sensors, navigation and task."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tandem_core.scenario.person import Routine
+from tandem_core.scenario.values import File, Length, Point, Pose, Spec
+
+
+class Drive(Spec):
+    """A differential drive."""
+
+    left_joint: str
+    right_joint: str
+    wheel_radius: Length
+    wheel_separation: Length
+    max_speed: float = Field(0.5, gt=0, le=3)
+    """Metres per second."""
+    max_turn_rate: float = Field(1.5, gt=0, le=6)
+    """Radians per second."""
+    acceleration: float = Field(1.0, gt=0, le=10)
+    """Metres per second squared at each wheel, braking included."""
+    odometry_noise: float = Field(0.02, ge=0, le=0.5)
+    """Standard deviation of a wheel's measured travel after one metre, in metres."""
+
+
+class Lidar(Spec):
+    """A planar scanner that sees all round."""
+
+    link: str
+    rays: int = Field(360, ge=16, le=4096)
+    rate: float = Field(10.0, gt=0, le=100)
+    """Scans per second, rounded to a whole number of ticks."""
+    range: Length = 12.0
+    noise: float = Field(0.01, ge=0, le=1)
+    """Standard deviation in metres."""
+
+
+class Camera(Spec):
+    """A colour and depth camera on a pan-tilt head."""
+
+    link: str
+    """Looks along this link's x axis."""
+    pan_joint: str
+    tilt_joint: str
+    """Positive tilt looks down."""
+    width: int = Field(640, ge=64, le=1920)
+    height: int = Field(480, ge=48, le=1440)
+    fov_deg: float = Field(70.0, ge=20, le=120)
+    """Horizontal field of view."""
+    rate: float = Field(2.5, gt=0, le=60)
+    """Frames per second, rounded to a whole number of ticks."""
+    range: Length = 8.0
+    """Depth is measured up to here, in metres."""
+    color_noise: float = Field(1.5, ge=0, le=50)
+    """Standard deviation in grey levels of 255."""
+    depth_noise: float = Field(0.001, ge=0, le=0.1)
+    """Standard deviation at 1 m in metres. It grows with the square of the distance."""
+
+
+class Bumper(Spec):
+    """Reports what touches a link."""
+
+    link: str
+
+
+class Navigation(Spec):
+    """Mapping, localisation and path following."""
+
+    map: Literal["world"] | File | None = None
+    """A saved ROS map to start from, or `world` for `world.map`. Left out, the robot maps."""
+
+
+class Search(Spec):
+    """The task of finding the resident and asking whether all is well."""
+
+    strategy: Literal["mdp", "nearest"] = "mdp"
+    """`nearest` is the baseline: the nearest room not yet searched comes next."""
+    routine: Routine | None = None
+    """What the robot believes about the resident's day. Left out, the first person's routine."""
+    rounds: int = Field(2, ge=1, le=100)
+    """How often every viewpoint is visited before the home counts as empty."""
+    answer_wait: float = Field(4.0, gt=0, le=600)
+    """Seconds to wait for an answer to each question."""
+    questions: int = Field(3, ge=1, le=10)
+    """Unanswered questions before the alert."""
+    webhook: str | None = Field(None, pattern=r"^https?://\S+$")
+    """Where the alert is also posted as JSON."""
+    care_time: float = Field(1.0, ge=0, le=86_400)
+    """Seconds that the run goes on after an alert, for a care-giver to talk and drive."""
+
+
+class Tour(Spec):
+    """The task of driving to goals one after another."""
+
+    goals: tuple[Point, ...] = ()
+    """Left out, `count` goals are drawn from the seed."""
+    count: int = Field(4, ge=1, le=1000)
+    leg: tuple[Length, Length] = (3.0, 12.0)
+    """Shortest and longest way from one drawn goal to the next, in metres."""
+
+
+class Robot(Spec):
+    """A mobile robot. Its name is its ROS namespace."""
+
+    model: str | None = None
+    """A catalogue name or a model file. Keys given here override the model's."""
+    urdf: File
+    pose: Pose | None = None
+    """Where it starts. Left out, a free place is drawn from the seed."""
+    radius: Length
+    """Of the circle that holds it, in metres."""
+    height: Length
+    drive: Drive
+    lidar: Lidar | None = None
+    camera: Camera | None = None
+    bumper: Bumper | None = None
+    navigation: Navigation | None = None
+    search: Search | None = None
+    tour: Tour | None = None

@@ -1,0 +1,52 @@
+"""A whole scenario: everything that differs between runs."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tandem_core.random_streams import random_stream
+from tandem_core.scenario.person import Person
+from tandem_core.scenario.robot import Robot
+from tandem_core.scenario.values import ClockTime, Name, Spec, hours
+from tandem_core.scenario.world import World
+
+
+class Physics(Spec):
+    """The engine and its clock."""
+
+    engine: Literal["gazebo"] = "gazebo"
+    step: float = Field(0.004, ge=0.0001, le=0.02)
+    """Seconds per physics step."""
+    tick: float = Field(0.02, ge=0.001, le=0.1)
+    """Seconds between the nodes' turns: a whole number of steps."""
+
+
+class Scenario(Spec):
+    """A world, who is in it and what they do."""
+
+    format_version: Literal[1] = 1
+    name: str = "scenario"
+    """Left out, the file's name."""
+    description: str = ""
+    seed: int = Field(0, ge=0, lt=2**63)
+    duration: float = Field(300.0, gt=0, le=604_800)
+    """The run ends after this many simulated seconds at the latest."""
+    stop_when_done: bool = True
+    """False keeps the run going for `duration` after the robots' tasks have ended."""
+    time_of_day: ClockTime | Literal["random"] = "12:00"
+    """When the run starts. It sets the light and people's whereabouts."""
+    physics: Physics = Physics()
+    world: World = World()
+    robots: dict[Name, Robot] = {}
+    people: dict[Name, Person] = {}
+
+    def hour_at(self, seconds: float = 0.0) -> float:
+        """Hours after midnight, `seconds` into the run."""
+        if self.time_of_day == "random":
+            start = int(random_stream(self.seed, "time_of_day").integers(24 * 60)) / 60
+        else:
+            start = hours(self.time_of_day)
+        return (start + seconds / 3600) % 24
+
+    def people_present(self) -> dict[str, Person]:
+        return {name: person for name, person in self.people.items() if person.present}

@@ -1,0 +1,85 @@
+"""The world of a scenario: walls, rooms and objects."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tandem_core.scenario.values import Color, File, Length, Name, Point, Pose, Spec
+
+
+class Shape(Spec):
+    """One piece of an object."""
+
+    kind: Literal["box", "cylinder", "ellipsoid"] = "box"
+    """A cylinder stands along z."""
+    size: tuple[Length, Length, Length]
+    """Full extent along x, y and z in metres."""
+    pose: Pose = Pose()
+    """Its centre in the object's frame."""
+    color: Color | None = None
+    """Left out, the object's colour."""
+    solid: bool = True
+    """False for decoration that sensors see and nothing bumps into."""
+
+
+class Place(Spec):
+    """Somewhere on an object to sit or lie."""
+
+    kind: Literal["seat", "bed"]
+    pose: Pose
+    """The surface under the pelvis; x points to the knees."""
+
+
+class Part(Spec):
+    """A piece of furniture or any other rigid object."""
+
+    model: str | None = None
+    """A catalogue name or a model file. Keys given here override the model's."""
+    pose: Pose = Pose()
+    """In the world, or the offset from `attach_to`."""
+    attach_to: str | None = None
+    """Another object, or a robot's link as `robot/link`."""
+    mass: float | None = Field(None, gt=0, le=100_000)
+    """Kilograms. With a mass it is loose and can be pushed; without, it is fixed to its parent."""
+    color: Color = "#b0b0b0"
+    shapes: tuple[Shape, ...] = Field(min_length=1)
+    places: tuple[Place, ...] = ()
+
+
+class Opening(Spec):
+    """A doorway or a window in a wall."""
+
+    kind: Literal["door", "window"] = "door"
+    at: float = Field(ge=0)
+    """Metres from the wall's start to the opening's middle."""
+    width: Length = 0.9
+
+
+class Wall(Spec):
+    """A straight wall, given by its centre line."""
+
+    start: Point
+    end: Point
+    thickness: Length = 0.1
+    color: Color = "#e8e8e4"
+    openings: tuple[Opening, ...] = ()
+
+
+class Room(Spec):
+    """A named area of the floor."""
+
+    outline: tuple[Point, ...] = Field(min_length=3)
+    floor_color: Color = "#b9b4a5"
+    viewpoints: tuple[Point, ...] = ()
+    """Where a searching robot looks around. Left out, they are spread over the room."""
+
+
+class World(Spec):
+    """Everything that is neither robot nor person."""
+
+    map: File | None = None
+    """A ROS map (its YAML file) whose occupied cells are raised as walls."""
+    wall_height: Length = 2.4
+    walls: dict[Name, Wall] = {}
+    rooms: dict[Name, Room] = {}
+    objects: dict[Name, Part] = {}

@@ -1,0 +1,1 @@
+"""Maps, floor plans, kinematics and path search. Imports no ROS."""

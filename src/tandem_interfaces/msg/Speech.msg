@@ -1,0 +1,4 @@
+# Something said aloud, as text.
+std_msgs/Header header
+string speaker
+string text

@@ -1,0 +1,66 @@
+"""The base class of every node, which both runners build in the same way."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+
+from tandem_core.random_streams import random_stream
+from tandem_core.scenario import Scenario
+from tandem_core.scenario.robot import Robot
+from tandem_geometry.figure import Figure
+
+
+@dataclass(frozen=True)
+class NodeSetup:
+    """What a runner hands to a node.
+
+    `robot` is the robot that the node belongs to, and its namespace. `figures` builds the bodies
+    of the people who are present: ground truth, for the simulator and the recorder only.
+    """
+
+    scenario: Scenario
+    name: str
+    out: Path
+    lockstep: bool
+    robot: str | None = None
+    figures: Callable[[], tuple[Figure, ...]] = tuple
+
+
+class TandemNode(Node):
+    """A node on simulated time that never blocks."""
+
+    def __init__(self, setup: NodeSetup) -> None:
+        super().__init__(
+            setup.name,
+            namespace=setup.robot or "",
+            parameter_overrides=[Parameter("use_sim_time", value=True)],
+            # Every idle service slows each of the lockstep executor's waits.
+            start_parameter_services=not setup.lockstep,
+        )
+        self.setup = setup
+        self.scenario = setup.scenario
+
+    @property
+    def robot(self) -> Robot:
+        """The robot that this node belongs to."""
+        assert self.setup.robot is not None
+        return self.scenario.robots[self.setup.robot]
+
+    def frame(self, link: str) -> str:
+        """The tf name of one of this robot's frames."""
+        return f"{self.setup.robot}/{link}"
+
+    def now(self) -> float:
+        """Simulated seconds since the run began."""
+        return float(self.get_clock().now().nanoseconds) * 1e-9
+
+    def random(self, purpose: str) -> np.random.Generator:
+        """A new stream that belongs to this node and this purpose."""
+        return random_stream(self.scenario.seed, f"{self.get_fully_qualified_name()}/{purpose}")
+
+    def close(self) -> None:
+        """Called once when the run ends, however it ends, to store what should be kept."""
