@@ -51,7 +51,7 @@ class Person(Spec):
     """A catalogue name or a model file. Keys given here override the model's."""
     present: bool = True
     """False leaves the person out of the world, while robots still expect them."""
-    height: float = Field(1.7, ge=0.9, le=2.3)
+    height: float = Field(1.7, ge=0.9, le=2.3, title="heights are in metres")
     """Metres."""
     speed: float = Field(1.0, ge=0.2, le=2.0)
     """Walking speed in metres per second."""

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from tandem_core.scenario.person import Routine
-from tandem_core.scenario.values import File, Length, Point, Pose, Spec
+from tandem_core.scenario.values import WEB_ADDRESS, File, Length, Point, Pose, Spec
 
 
 class Drive(Spec):
@@ -85,7 +85,7 @@ class Search(Spec):
     """Seconds to wait for an answer to each question."""
     questions: int = Field(3, ge=1, le=10)
     """Unanswered questions before the alert."""
-    webhook: str | None = Field(None, pattern=r"^https?://\S+$")
+    webhook: str | None = Field(None, pattern=WEB_ADDRESS)
     """Where the alert is also posted as JSON."""
     care_time: float = Field(1.0, ge=0, le=86_400)
     """Seconds that the run goes on after an alert, for a care-giver to talk and drive."""

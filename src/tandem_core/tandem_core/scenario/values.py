@@ -8,15 +8,29 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tandem_core.frames import Array, Pose2, transform
 
-Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=64)]
-Color = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
-ClockTime = Annotated[str, Field(pattern=r"^([01]?[0-9]|2[0-3]):[0-5][0-9]$")]
+# ROS refuses two underscores in a row in a namespace.
+_NAME = r"^[A-Za-z](_?[A-Za-z0-9])*_?$"
+_COLOR = r"^#[0-9a-fA-F]{6}$"
+_CLOCK_TIME = r"^([01]?[0-9]|2[0-3]):[0-5][0-9]$"
+WEB_ADDRESS = r"^https?://[^\s/]\S*$"
+PATTERN_MEANINGS = {
+    _NAME: "a name starts with a letter and holds only A-Z, a-z, digits and single underscores",
+    _COLOR: 'a colour is written as "#rrggbb", with the quotes',
+    _CLOCK_TIME: "a time is written as HH:MM, from 00:00 to 23:59",
+    WEB_ADDRESS: "a web address starts with http:// or https://",
+}
+
+Name = Annotated[str, Field(pattern=_NAME, max_length=64)]
+Color = Annotated[str, Field(pattern=_COLOR)]
+ClockTime = Annotated[str, Field(pattern=_CLOCK_TIME)]
 Coordinate = Annotated[float, Field(ge=-10_000, le=10_000)]
 Point = tuple[Coordinate, Coordinate]
 Length = Annotated[float, Field(gt=0, le=10_000)]
 Probability = Annotated[float, Field(ge=0, le=1)]
 # An existing file, written relative to the file that names it; absolute once loaded.
 File = Path
+# The way from the top of a file to one of its values.
+Key = tuple[str | int, ...]
 
 
 class Spec(BaseModel):
@@ -55,3 +69,8 @@ def rgb(color: str) -> tuple[float, float, float]:
     """Red, green and blue from 0 to 1, as a screen shows them."""
     red, green, blue = bytes.fromhex(color[1:])
     return red / 255, green / 255, blue / 255
+
+
+def dotted(key: Key) -> str:
+    """A key as `--set` and error messages write it."""
+    return ".".join(str(step)[:80] for step in key) or "the file"

@@ -77,6 +77,8 @@ class Room(Spec):
 class World(Spec):
     """Everything that is neither robot nor person."""
 
+    model: str | None = None
+    """A catalogue name or a model file. Keys given here override the model's."""
     map: File | None = None
     """A ROS map (its YAML file) whose occupied cells are raised as walls."""
     wall_height: Length = 2.4

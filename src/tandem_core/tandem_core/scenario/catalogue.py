@@ -1,0 +1,61 @@
+"""Finds the files that a scenario names: built-in scenarios, catalogue models and data files."""
+
+import os
+from pathlib import Path
+
+from tandem_core.errors import suggestion
+from tandem_core.resources import resource
+from tandem_core.yaml_file import Node
+
+BUILT_IN = "tandem:"
+"""Starts the name of a shipped file, as in `tandem:urdf/care_robot.urdf`."""
+
+
+def built_in_scenarios() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(resource("config/scenarios").glob("*.yaml"))}
+
+
+def built_in_models() -> dict[str, Path]:
+    folders = (resource("config/models"), resource("worlds"))
+    return {path.stem: path for folder in folders for path in sorted(folder.rglob("*.yaml"))}
+
+
+def is_file_name(text: str) -> bool:
+    """Whether `text` is written as a file, rather than as a built-in name."""
+    return any(mark in text for mark in "./\\")
+
+
+def named_file(node: Node, key: str) -> Path:
+    """The existing file that `node` names, relative to the file that holds `node`.
+
+    A value from the command line is relative to the working directory.
+    """
+    if isinstance(node.value, dict | list) or not node.text or "\0" in node.text:
+        raise node.error(f"{key} is {node.shown()}; it must name a file")
+    folder = node.file.parent if isinstance(node.file, Path) else Path()
+    if node.text.startswith(BUILT_IN):
+        spellings = [resource(node.text.removeprefix(BUILT_IN))]
+    else:
+        texts = (node.text, node.text.replace("\\", "/"))
+        spellings = [folder / os.path.expanduser(text) for text in texts]
+    for path in spellings:
+        if os.path.isfile(path):
+            return absolute(path)
+    raise node.error(f"{key}: {why_missing(spellings[-1])}")
+
+
+def absolute(path: Path) -> Path:
+    """With folders resolved. A linked file keeps its place, where its companions are."""
+    return path.parent.resolve() / path.name
+
+
+def why_missing(path: Path) -> str:
+    """Why `path` is no file, with the nearest name in its folder."""
+    if os.path.isdir(path):
+        return f"{path} is a folder, not a file"
+    try:
+        siblings = [name for name in os.listdir(path.parent) if name.endswith(path.suffix)]
+    except (OSError, ValueError):
+        siblings = []
+    nearest = suggestion(path.name, siblings).partition(" Valid: ")[0]
+    return f"there is no file {path}" + (f"; {nearest}" if siblings else "")

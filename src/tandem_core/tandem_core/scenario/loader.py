@@ -1,0 +1,112 @@
+"""Reads scenario and model files into the typed model."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from tandem_core.errors import InputError, suggestion
+from tandem_core.scenario.catalogue import (
+    absolute,
+    built_in_models,
+    built_in_scenarios,
+    is_file_name,
+    named_file,
+    why_missing,
+)
+from tandem_core.scenario.consistency import check_model, check_scenario
+from tandem_core.scenario.documents import MODEL_KINDS, Documents, model_kind
+from tandem_core.scenario.layers import Merger
+from tandem_core.scenario.overrides import override_layer
+from tandem_core.scenario.saving import save_scenario
+from tandem_core.scenario.scenario import Scenario
+from tandem_core.scenario.source import Source
+from tandem_core.scenario.values import Spec
+from tandem_core.yaml_file import Node, read_yaml
+
+__all__ = ["is_model_file", "load_model", "load_scenario", "load_with_source", "save_scenario"]
+
+
+def load_scenario(
+    name_or_path: str | Path, overrides: Sequence[str] = (), seed: int | None = None
+) -> Scenario:
+    """A built-in scenario or a file, with `a.b=VALUE` overrides and then the seed applied.
+
+    Checks that need geometry are added by `tandem_geometry.scenario_checks.load_checked`.
+    """
+    return load_with_source(name_or_path, overrides, seed)[0]
+
+
+def load_with_source(
+    name_or_path: str | Path, overrides: Sequence[str] = (), seed: int | None = None
+) -> tuple[Scenario, Source]:
+    """As `load_scenario`, with the means to point at the line of any key."""
+    path = _scenario_file(name_or_path)
+    documents = Documents()
+    layers = documents.chain(path, "extends", _extended_file)
+    # A file is named after itself, not after the one that it extends.
+    own_name = Node(path.stem, path, 1, os.fsencode(path.stem).decode(errors="replace"))
+    layers.insert(-1, Node({"name": own_name}, path, 1))
+    layers += [override_layer(override) for override in overrides]
+    if seed is not None:
+        layers.append(Node({"seed": Node(seed, "--seed", text=str(seed))}, "--seed"))
+    tree = Merger(documents).merge(layers, Scenario)
+    source = Source(Node(tree.value, path, 1))
+    scenario = source.validated(Scenario)
+    check_scenario(scenario, source)
+    return scenario, source
+
+
+def is_model_file(path: Path) -> bool:
+    """Whether a YAML file has more keys of a model than of a scenario."""
+    document = read_yaml(path)
+    keys = set(document.value) if isinstance(document.value, dict) else set()
+    of_scenario = len(keys & {*Scenario.model_fields, "extends"} - {"format_version"})
+    return any(len(keys & spec.model_fields.keys()) > of_scenario for spec in MODEL_KINDS.values())
+
+
+def load_model(path: Path) -> tuple[str, Spec, Source]:
+    """A model file on its own: its kind (object, robot, person or world), content and source."""
+    documents = Documents()
+    layers = documents.chain(path, "model", _model_file)
+    spec = model_kind(layers) or _first_kind_that_fits(layers)
+    source = Source(Merger(documents).merge(layers, spec))
+    model = source.validated(spec)
+    check_model(model, source)
+    return next(kind for kind, known in MODEL_KINDS.items() if known is spec), model, source
+
+
+def _first_kind_that_fits(layers: list[Node]) -> type[Spec]:
+    """Keys that several kinds share, such as `height`, are a whole model only for a person."""
+    keys = {key for layer in layers for key in layer.value}
+    person = MODEL_KINDS["person"]
+    return person if keys <= person.model_fields.keys() else MODEL_KINDS["object"]
+
+
+def _scenario_file(name_or_path: str | Path) -> Path:
+    built_in = built_in_scenarios()
+    if isinstance(name_or_path, str) and name_or_path in built_in:
+        return built_in[name_or_path]
+    path = Path(os.path.expanduser(name_or_path))
+    if os.path.isfile(path / "scenario.yaml"):
+        return path / "scenario.yaml"
+    if os.path.exists(path):
+        return path
+    if isinstance(name_or_path, Path) or is_file_name(name_or_path):
+        raise InputError(why_missing(path))
+    raise InputError(f"there is no scenario {name_or_path!r}; {suggestion(name_or_path, built_in)}")
+
+
+def _extended_file(node: Node) -> Path:
+    return _built_in_or_file(node, "extends", built_in_scenarios())
+
+
+def _model_file(node: Node) -> Path:
+    return _built_in_or_file(node, "model", built_in_models())
+
+
+def _built_in_or_file(node: Node, key: str, built_in: dict[str, Path]) -> Path:
+    if isinstance(node.value, dict | list) or is_file_name(node.text):
+        return named_file(node, key)
+    if node.text not in built_in:
+        raise node.error(f"{key}: {node.shown()} is not built in; {suggestion(node.text, built_in)}")
+    return absolute(built_in[node.text])

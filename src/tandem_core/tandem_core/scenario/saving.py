@@ -1,0 +1,125 @@
+"""Writes a resolved scenario that repeats a run wherever its folder is moved."""
+
+import hashlib
+import html
+import io
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from tandem_core.resources import resource_root
+from tandem_core.scenario.catalogue import BUILT_IN
+from tandem_core.scenario.scenario import Scenario
+from tandem_core.scenario.values import Pose, Spec
+from tandem_core.scenario.world import Shape
+from tandem_core.text_file import read_text
+from tandem_core.yaml_file import MAX_BYTES, read_yaml
+
+INPUTS = "inputs"
+_SHIPPED_FOLDERS = ("config", "urdf", "worlds")
+_MESH_NAME = re.compile(r"""(\bfilename\s*=\s*)(["'])(.*?)\2""")
+_XML_DECLARATION = re.compile(r"^\s*<\?xml[^>]*\?>")
+
+
+def save_scenario(scenario: Scenario, path: Path) -> None:
+    """Writes every value out, with no `extends` or `model` left to merge.
+
+    Shipped files are named as `tandem:urdf/...`. The user's own are copied into `inputs/` beside
+    `path`, a map with its image and a URDF with its meshes.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    yaml = YAML(typ="safe", pure=True)
+    yaml.width = 100
+    yaml.representer.sort_base_mapping_type_on_output = False
+    yaml.representer.ignore_aliases = lambda _: True
+    # Text that another YAML reader could take for a number, such as 12:30, gets quotes.
+    yaml.representer.add_representer(_Quoted, _represent_quoted)
+    text = io.StringIO()
+    yaml.dump(_plain(scenario, "", path.parent.resolve()), text)
+    unfinished = path.with_name(path.name + ".part")
+    unfinished.write_text(text.getvalue(), encoding="utf-8")
+    unfinished.replace(path)
+
+
+class _Quoted(str):
+    __slots__ = ()
+
+
+def _represent_quoted(representer: Any, text: _Quoted) -> Any:
+    return representer.represent_scalar("tag:yaml.org,2002:str", str(text), style='"')
+
+
+def _plain(value: Any, key: str, folder: Path) -> Any:
+    if isinstance(value, Spec):
+        # Shapes and poses are most of a file, and most of their keys are at the default.
+        brief = isinstance(value, Pose | Shape)
+        return {
+            name: _plain(child, name, folder)
+            for name, child in value
+            if child is not None
+            and name != "model"
+            and not (brief and child == type(value).model_fields[name].default)
+        }
+    if isinstance(value, dict):
+        return {_plain(name, key, folder): _plain(item, key, folder) for name, item in value.items()}
+    if isinstance(value, tuple):
+        return [_plain(item, key, folder) for item in value]
+    if isinstance(value, Path):
+        return _Quoted(_portable_name(value, key, folder))
+    if isinstance(value, str):
+        is_word = re.fullmatch(r"[A-Za-z]\w*", value, re.ASCII)
+        is_keyword = value.lower() in ("null", "true", "false", "yes", "no", "on", "off")
+        return value if is_word and not is_keyword else _Quoted(value)
+    return value
+
+
+def _portable_name(file: Path, key: str, folder: Path) -> str:
+    if any(file.is_relative_to(resource_root() / shipped) for shipped in _SHIPPED_FOLDERS):
+        return BUILT_IN + file.relative_to(resource_root()).as_posix()
+    if file.is_relative_to(folder / INPUTS):
+        return file.relative_to(folder).as_posix()
+    content = {"map": _map_with_image, "urdf": _urdf_with_meshes}.get(key)
+    data = content(file, folder) if content else file.read_bytes()
+    return f"{INPUTS}/{_store(file, data, folder)}"
+
+
+def _store(file: Path, data: bytes, folder: Path) -> str:
+    """Copies into `inputs/` under a name that files with other content cannot share."""
+    name = f"{file.stem[:40]}-{hashlib.sha256(data).hexdigest()[:8]}{''.join(file.suffixes[-2:])}"
+    name = re.sub(r"[^\w.-]", "_", name)
+    (folder / INPUTS).mkdir(exist_ok=True)
+    (folder / INPUTS / name).write_bytes(data)
+    return name
+
+
+def _stored_companion(name: str, of: Path, folder: Path) -> str:
+    """The name by which the copy of `of` reaches the file that `of` calls `name`."""
+    for spelling in (name, name.replace("\\", "/")):
+        companion = of.parent / os.path.expanduser(spelling.removeprefix("file://"))
+        if os.path.isfile(companion):
+            return _store(companion, companion.read_bytes(), folder)
+    return name if "://" in name else str(of.parent / name)
+
+
+def _map_with_image(file: Path, folder: Path) -> bytes:
+    document = read_yaml(file)
+    if not isinstance(document.value, dict) or "image" not in document.value:
+        return file.read_bytes()
+    entries = document.plain()
+    entries["image"] = _stored_companion(document.value["image"].text, file, folder)
+    lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in entries.items())
+    return "".join(lines).encode()
+
+
+def _urdf_with_meshes(file: Path, folder: Path) -> bytes:
+    def stored(match: re.Match[str]) -> str:
+        name = _stored_companion(html.unescape(match[3]), file, folder)
+        return f'{match[1]}"{html.escape(name)}"'
+
+    # The copy is UTF-8, whatever encoding the original declared.
+    text = _XML_DECLARATION.sub("", read_text(file, 4 * MAX_BYTES))
+    return _MESH_NAME.sub(stored, text).encode()

@@ -1,0 +1,68 @@
+"""Text files as editors and spreadsheets really save them."""
+
+import codecs
+import stat
+from pathlib import Path
+
+from tandem_core.errors import InputError
+
+# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_DOS_END_OF_FILE = "\x1a"
+
+
+def read_bytes(path: Path, limit_bytes: int) -> bytes:
+    """The content of a regular file of at most `limit_bytes`, or an InputError."""
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise InputError("is a folder, not a file", path)
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError("is not a regular file", path)
+        if status.st_size > limit_bytes:
+            sizes = f"{status.st_size:,} bytes; the limit is {limit_bytes:,}"
+            raise InputError(f"is too large: {sizes}", path)
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise InputError("no such file", path) from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", path) from None
+    except ValueError:
+        raise InputError("is not a valid file name", ascii(str(path))) from None
+
+
+def read_text(path: Path | str, limit_bytes: int) -> str:
+    """The text of a UTF-8, UTF-16, UTF-32 or Windows-1252 file, with every line ending in LF."""
+    data = read_bytes(Path(path), limit_bytes)
+    encoding = _encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        raise InputError(f"is not text: it cannot be read as {encoding}", path) from None
+    if "\0" in text:
+        raise InputError("is not text: it holds zero bytes", path)
+    text = text.lstrip("\ufeff").removesuffix(_DOS_END_OF_FILE)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows by the zero half of its first, ASCII, characters.
+    zeros = [byte == 0 for byte in data[:4]]
+    if zeros == [False, True, False, True]:
+        return "utf-16-le"
+    if zeros == [True, False, True, False]:
+        return "utf-16-be"
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8"
