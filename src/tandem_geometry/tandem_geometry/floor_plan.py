@@ -113,14 +113,13 @@ class FloorPlan:
         if not len(cells):
             return None
         drawn = np.column_stack(np.divmod(random.choice(cells, size=24), self.grid.width))
-        best, best_share = None, -1.0
-        for place in self.grid.centres(drawn):
-            share = self._walled_share(place)
-            if share >= 0.8:
+        places, shares = self.grid.centres(drawn), []
+        for place in places:
+            shares.append(self._walled_share(place))
+            if shares[-1] >= 0.8:
                 return np.asarray(place)
-            if share > best_share:
-                best, best_share = place, share
-        return best
+        # Some maps have hardly any wall darker than their threshold; take the better places there.
+        return np.asarray(places[np.argmax(np.array(shares) >= 0.6 * max(shares))])
 
     def _walled_share(self, place: Array) -> float:
         """The share of directions in which the view does not end in unknown floor."""
