@@ -1,0 +1,26 @@
+"""Fixtures and settings for the tests of every package."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# The same examples on every run, and no verdict that depends on how busy the machine is.
+settings.register_profile(
+    "tandem",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("tandem")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The folder of real data beside the checkout, which is not ours to ship."""
+    folder = Path(__file__).resolve().parent.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip(f"the real data sets are not in {folder}")
+    return folder

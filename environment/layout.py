@@ -1,0 +1,58 @@
+"""Where the checkout and the user's cache keep things."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from pathlib import Path
+from typing import Iterable, NamedTuple
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+PINS = CHECKOUT / "environment" / "pins"
+
+
+class SetupError(Exception):
+    """Set-up cannot go on. Shown without a traceback."""
+
+
+def digest(parts: Iterable[bytes]) -> str:
+    """A short name for some content."""
+    total = hashlib.sha256()
+    for part in parts:
+        total.update(hashlib.sha256(part).digest())
+    return total.hexdigest()[:12]
+
+
+def requirement_lines(path: Path) -> list[str]:
+    lines = (line.strip() for line in path.read_text().splitlines())
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+class Layout(NamedTuple):
+    """The cache. `root` holds all that was made from one set of pins, for every checkout."""
+
+    home: Path
+    root: Path
+
+    @staticmethod
+    def find() -> Layout:
+        cache = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
+        home = Path(os.environ.get("TANDEM_HOME") or f"{cache}/tandem").expanduser().resolve()
+        if any(character in str(home) for character in " \t\n:;'\"$"):
+            raise SetupError(
+                f"conda packages do not work under '{home}'; "
+                "set TANDEM_HOME to a folder with no spaces, quotes or colons in its path"
+            )
+        names = ("conda.txt", "pypi.txt", "pypi-data.txt")
+        pins = (line.encode() for name in names for line in requirement_lines(PINS / name))
+        return Layout(home, home / f"pins-{digest(pins)}")
+
+    @property
+    def prefix(self) -> Path:
+        """The conda environment."""
+        return self.root / "env"
+
+    @property
+    def workspace(self) -> Path:
+        """colcon's folders for this checkout's Python packages."""
+        return self.root / "checkouts" / digest([os.fsencode(CHECKOUT)])

@@ -1,0 +1,43 @@
+"""Install the pinned conda and PyPI packages."""
+
+from __future__ import annotations
+
+import os
+import platform
+import shutil
+
+from environment.layout import PINS, Layout, SetupError, requirement_lines
+from environment.micromamba import CHANNEL, find_micromamba
+from environment.steps import run_logged
+from environment.variables import without_foreign_software
+
+
+def install_conda(layout: Layout) -> None:
+    machine = f"{platform.system()} {platform.machine()}"
+    if machine != "Linux x86_64":
+        raise SetupError(f"the pinned packages are for Linux x86_64, and this is {machine}")
+    # What an interrupted attempt downloaded stays in micromamba's cache; only links are redone.
+    shutil.rmtree(layout.prefix, ignore_errors=True)
+    pins = requirement_lines(PINS / "conda.txt")
+    create = ["create", "--yes", f"--prefix={layout.prefix}", *CHANNEL, *pins]
+    run_logged(
+        f"installing Gazebo and its libraries ({len(pins)} packages, 5 GB) in {layout.root}",
+        [*find_micromamba(layout), *create],
+        layout.root / "conda.log",
+        without_foreign_software(os.environ),
+    )
+
+
+def install_pypi(layout: Layout) -> None:
+    programs = layout.prefix / "bin"
+    variables = without_foreign_software(os.environ)
+    # uv does not read pip's settings, and a user behind a mirror has usually set only those.
+    if "PIP_INDEX_URL" in variables:
+        variables.setdefault("UV_DEFAULT_INDEX", variables["PIP_INDEX_URL"])
+    command = [f"{programs}/uv", "pip", "install", "--system-certs", f"--python={programs}/python"]
+    command += ["--no-deps", "--require-hashes", "--reinstall"]
+    # One package comes as source; the pinned setuptools builds it.
+    command += ["--no-build-isolation", "-r", "pypi.txt"]
+    pins = [(PINS / name).read_text() for name in ("pypi.txt", "pypi-data.txt")]
+    (layout.root / "pypi.txt").write_text("".join(pins))
+    run_logged("installing ROS 2 and Python packages", command, layout.root / "pypi.log", variables)

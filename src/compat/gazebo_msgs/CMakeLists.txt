@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.20)
+project(gazebo_msgs)
+
+find_package(ament_cmake REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+find_package(geometry_msgs REQUIRED)
+find_package(std_msgs REQUIRED)
+
+rosidl_generate_interfaces(${PROJECT_NAME}
+  msg/ContactState.msg
+  msg/ContactsState.msg
+  msg/EntityState.msg
+  msg/ModelStates.msg
+  srv/DeleteEntity.srv
+  srv/GetEntityState.srv
+  srv/SetEntityState.srv
+  srv/SpawnEntity.srv
+  DEPENDENCIES geometry_msgs std_msgs
+)
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()

@@ -1,0 +1,30 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>tandem_bringup</name>
+  <version>0.1.0</version>
+  <description>The command line, the two runners and the launch files.</description>
+  <maintainer email="tandem@example.org">The Tandem project</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>launch</exec_depend>
+  <exec_depend>launch_ros</exec_depend>
+  <exec_depend>python3-psutil</exec_depend>
+  <exec_depend>python3-typer</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
+  <exec_depend>tandem_agents</exec_depend>
+  <exec_depend>tandem_core</exec_depend>
+  <exec_depend>tandem_evaluation</exec_depend>
+  <exec_depend>tandem_geometry</exec_depend>
+  <exec_depend>tandem_human</exec_depend>
+  <exec_depend>tandem_interfaces</exec_depend>
+  <exec_depend>tandem_navigation</exec_depend>
+  <exec_depend>tandem_perception</exec_depend>
+  <exec_depend>tandem_ros</exec_depend>
+  <exec_depend>tandem_sim</exec_depend>
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

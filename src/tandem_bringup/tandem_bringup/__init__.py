@@ -1,0 +1,1 @@
+"""The command line, the two runners and the launch files."""

@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.20)
+project(tandem_interfaces)
+
+find_package(ament_cmake REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+find_package(builtin_interfaces REQUIRED)
+find_package(geometry_msgs REQUIRED)
+find_package(sensor_msgs REQUIRED)
+find_package(std_msgs REQUIRED)
+
+rosidl_generate_interfaces(${PROJECT_NAME}
+  msg/Alert.msg
+  msg/Finding.msg
+  msg/People.msg
+  msg/PersonState.msg
+  msg/Sighting.msg
+  msg/Sightings.msg
+  msg/Speech.msg
+  msg/TaskEvent.msg
+  msg/Tick.msg
+  msg/TickAck.msg
+  msg/WorldState.msg
+  DEPENDENCIES builtin_interfaces geometry_msgs sensor_msgs std_msgs
+)
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()
