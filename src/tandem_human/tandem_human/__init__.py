@@ -1,0 +1,1 @@
+"""Simulated people: body, motion capture, motion synthesis and behaviour."""

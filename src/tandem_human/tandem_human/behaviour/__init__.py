@@ -1,0 +1,1 @@
+"""Where a person goes and what they do there."""

@@ -1,0 +1,1 @@
+"""What a person is made of: skeleton, capsules and surfaces."""

@@ -1,0 +1,1 @@
+"""Motion capture in: BVH files, and their motion on our skeleton."""
