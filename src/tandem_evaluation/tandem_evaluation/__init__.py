@@ -1,0 +1,1 @@
+"""Records a run, scores it against ground truth and reports on it."""

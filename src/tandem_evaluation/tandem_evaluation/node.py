@@ -1,0 +1,137 @@
+"""The recorder's node: listens to a run, and says when it is over."""
+
+import math
+from functools import partial
+
+import numpy as np
+from gazebo_msgs.msg import ContactsState
+from geometry_msgs.msg import PoseStamped
+from nav_msgs.msg import OccupancyGrid
+from rclpy.serialization import deserialize_message
+from std_msgs.msg import String
+from tandem_interfaces.msg import Alert, Finding, People, Speech, TaskEvent, WorldState
+
+from tandem_evaluation import records
+from tandem_evaluation.recorder import Recorder
+from tandem_geometry.occupancy_map import OccupancyMap
+from tandem_ros import qos
+from tandem_ros.convert import floor_pose, seconds
+from tandem_ros.node import NodeSetup, TandemNode
+
+MAP_PERIOD = 10.0  # simulated seconds between stored maps: a large one is slow to compress
+_NOWHERE = (math.nan, math.nan, math.nan)
+
+
+class RecorderNode(TandemNode):
+    """Writes run.h5, and publishes /run/finished when the tasks are done or the time is up."""
+
+    def __init__(self, setup: NodeSetup) -> None:
+        super().__init__(setup)
+        for earlier_result in ("result.json", "report.html"):
+            (setup.out / earlier_result).unlink(missing_ok=True)
+        self._recorder = Recorder(setup.out / "run.h5", self.scenario, setup.figures())
+        robots = self.scenario.robots
+        self._done = {name: False for name, robot in robots.items() if robot.search or robot.tour}
+        self._is_over = False
+        self._time = 0.0
+        self._new_maps: dict[str, bytes] = {}
+        self._maps_due = 0.0
+        self._finished = self.create_publisher(String, "/run/finished", qos.LATCHED)
+        listen = self.create_subscription
+        listen(ContactsState, "/contacts", self._on_contacts, qos.COMPLETE)
+        listen(WorldState, "/world_state", self._on_state, qos.COMPLETE)
+        listen(Speech, "/speech", self._on_speech, qos.COMPLETE)
+        if self.scenario.people_present():
+            listen(People, "/people", self._on_people, qos.COMPLETE)
+        for name, robot in robots.items():
+            if robot.navigation is not None:
+                listen(PoseStamped, f"/{name}/pose", partial(self._on_pose, name), qos.COMPLETE)
+                on_map = partial(self._new_maps.__setitem__, name)
+                listen(OccupancyGrid, f"/{name}/map", on_map, qos.LATCHED, raw=True)
+            if name in self._done:
+                on_event = partial(self._on_task_event, name)
+                listen(TaskEvent, f"/{name}/task_events", on_event, qos.COMPLETE)
+            if robot.search is not None:
+                listen(Finding, f"/{name}/finding", partial(self._on_finding, name), qos.LATCHED)
+                listen(Alert, f"/{name}/alert", partial(self._on_alert, name), qos.LATCHED)
+
+    def close(self) -> None:
+        self._store_maps()
+        self._recorder.close()
+
+    def _on_state(self, state: WorldState) -> None:
+        if self._is_over:
+            return
+        self._time = seconds(state.header.stamp)
+        if self._new_maps and self._time >= self._maps_due:
+            self._store_maps()
+        self._recorder.add_state(
+            state.tick, self._time, state.names, state.poses, state.robot_twists
+        )
+        if self.scenario.stop_when_done and self._done and all(self._done.values()):
+            self._finish("done")
+        elif self._time >= self.scenario.duration - 1e-9:
+            self._finish("duration")
+
+    def _finish(self, reason: str) -> None:
+        self._is_over = True
+        self._store_maps()
+        self._recorder.finish(reason)
+        self._finished.publish(String(data=reason))
+
+    def _store_maps(self) -> None:
+        for robot, data in self._new_maps.items():
+            message = deserialize_message(data, OccupancyGrid)
+            info = message.info
+            cells = np.frombuffer(message.data, dtype=np.int8)
+            if 0 < cells.size == info.height * info.width:
+                cells = cells.reshape(info.height, info.width)
+                grid = OccupancyMap(cells, info.resolution, floor_pose(info.origin))
+                self._recorder.set_map(robot, grid)
+        self._new_maps.clear()
+        self._maps_due = self._time + MAP_PERIOD
+
+    def _on_contacts(self, contacts: ContactsState) -> None:
+        time = seconds(contacts.header.stamp)
+        if self._is_over and time > self._time:
+            return
+        for contact in contacts.states:
+            place = next(((at.x, at.y, at.z) for at in contact.contact_positions), _NOWHERE)
+            self._recorder.add_contact(time, contact.collision1_name, contact.collision2_name, place)
+
+    def _on_people(self, people: People) -> None:
+        time = seconds(people.header.stamp)
+        for person in people.people:
+            doing = (person.activity, person.room, person.behind_furniture)
+            self._recorder.add_activity(records.Activity(time, person.name, *doing))
+
+    def _on_speech(self, speech: Speech) -> None:
+        # `ros2 topic pub` leaves the stamp at zero.
+        time = seconds(speech.header.stamp) or self._time
+        self._recorder.add(records.Utterance(time, speech.speaker, speech.text))
+
+    def _on_pose(self, robot: str, pose: PoseStamped) -> None:
+        self._recorder.add_estimate(robot, seconds(pose.header.stamp), floor_pose(pose.pose))
+
+    def _on_task_event(self, robot: str, event: TaskEvent) -> None:
+        time, at = seconds(event.header.stamp) or self._time, event.position
+        self._recorder.add(records.TaskEvent(time, robot, event.kind, event.text, at.x, at.y))
+        self._done[robot] |= event.kind == TaskEvent.DONE
+
+    def _on_finding(self, robot: str, finding: Finding) -> None:
+        time, seen = seconds(finding.header.stamp) or self._time, finding.sighting
+        record = records.Finding(
+            time,
+            max(time, self._time),
+            robot,
+            finding.room,
+            seen.posture,
+            seen.face,
+            *(seen.position.x, seen.position.y, seen.position.z),
+        )
+        self._recorder.add(record, bytes(finding.picture.data))
+
+    def _on_alert(self, robot: str, alert: Alert) -> None:
+        time, at = seconds(alert.header.stamp) or self._time, alert.position
+        record = records.Alert(time, robot, alert.reason, alert.room, alert.posture, at.x, at.y, at.z)
+        self._recorder.add(record, bytes(alert.picture.data))

@@ -1,0 +1,267 @@
+"""The report's map: the robot's grid under the true world and everyone's paths."""
+
+import base64
+import io
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+from scipy.spatial.transform import Rotation
+
+from tandem_core.frames import Array
+from tandem_core.scenario import Scenario
+from tandem_core.scenario.world import World
+from tandem_evaluation.bodies import body_in
+from tandem_evaluation.recording import Recording
+from tandem_evaluation.records import Finding, TaskEvent
+from tandem_evaluation.scoring import Score
+from tandem_evaluation.timeline import words
+from tandem_geometry.map_file import read_map
+from tandem_geometry.occupancy_map import OccupancyMap
+from tandem_geometry.solids import Solid, part_pose, part_solids, wall_solids
+
+WIDTH = 1000.0  # drawing units across; strokes and letters are sized in these
+MAX_PATH_POINTS = 4000
+MAX_GRID_PIXELS = 1600  # along a side
+_FLOOR_LEVEL, _HEAD_LEVEL = 0.03, 1.4  # metres: what lies between is drawn
+_ROBOT_GRID = {"free": (255, 255, 255, 255), "occupied": (141, 176, 237, 255)}
+_TRUE_MAP = {"free": (0, 0, 0, 0), "occupied": (51, 60, 74, 255)}
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The rectangle of the world that is shown, from its lower to its upper corner."""
+
+    low: Array
+    high: Array
+
+    @property
+    def scale(self) -> float:
+        """Drawing units a metre."""
+        return WIDTH / float(self.high[0] - self.low[0])
+
+    @property
+    def height(self) -> float:
+        return self.scale * float(self.high[1] - self.low[1])
+
+    def place(self, points: Array) -> Array:
+        """World points (..., 2) in the drawing, whose y runs down."""
+        return np.asarray((points - (self.low[0], self.high[1])) * (self.scale, -self.scale))
+
+    def points(self, points: Array) -> str:
+        return " ".join(f"{x:.1f},{y:.1f}" for x, y in self.place(points).tolist())
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Something at one place of the drawing. `kind` is its CSS class; `size` a radius or width."""
+
+    kind: str
+    x: float
+    y: float
+    label: str = ""
+    size: float = 0.0
+
+
+@dataclass(frozen=True)
+class Line:
+    """A polygon or polyline of the drawing."""
+
+    kind: str
+    points: str
+    title: str = ""
+    width: float = 0.0
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A grid as a PNG address, its size in pixels, and the SVG matrix that puts it in place."""
+
+    address: str
+    width: int
+    height: int
+    matrix: str
+
+
+@dataclass(frozen=True)
+class PlanView:
+    """All that the template draws. `bar` is the scale bar."""
+
+    height: float
+    robot_grid: Layer | None
+    true_map: Layer | None
+    areas: list[Line]
+    lines: list[Line]
+    marks: list[Mark]
+    bar: Mark
+
+    def has(self, kind: str) -> bool:
+        return any(item.kind == kind for item in (*self.areas, *self.lines, *self.marks))
+
+
+def data_address(media_type: str, data: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
+
+
+def plan_view(recording: Recording, scenario: Scenario, score: Score) -> PlanView:
+    world = scenario.world
+    true_map = read_map(world.map) if world.map is not None else None
+    frame = _frame(world, score, true_map)
+    robot_grid = next(filter(None, map(recording.map, recording.robots)), None)
+    bar_metres = 10 ** math.floor(math.log10(WIDTH / 4 / frame.scale))
+    return PlanView(
+        height=frame.height,
+        robot_grid=_layer(robot_grid, frame, _ROBOT_GRID),
+        true_map=_layer(true_map, frame, _TRUE_MAP),
+        areas=_areas(recording, world, frame),
+        lines=[*_paths(score, frame), *_bodies(recording, frame)],
+        marks=_marks(recording, scenario, score, frame),
+        bar=Mark("bar", 16, frame.height - 12, f"{bar_metres:g} m", bar_metres * frame.scale),
+    )
+
+
+def _known(path: Array) -> Array:
+    return np.asarray(path[np.isfinite(path).all(axis=1)])
+
+
+def _frame(world: World, score: Score, true_map: OccupancyMap | None) -> Frame:
+    """A home is shown whole. Of a map, which may be a campus, only where the robots went."""
+    tracks = score.tracks
+    built = [point for room in world.rooms.values() for point in room.outline]
+    built += [point for wall in world.walls.values() for point in (wall.start, wall.end)]
+    visited = [_known(path) for path in (tracks.robots or tracks.people).values()]
+    visited += [np.array([goal.place]) for goal in score.goals]
+    if true_map is None:
+        visited += [_known(path) for path in tracks.people.values()]
+    points = np.vstack([np.reshape(built, (-1, 2)), *visited])
+    if not len(points):
+        shown = true_map.cropped(margin=0) if true_map else None
+        points = _corners(shown) if shown else np.zeros((1, 2))
+    margin = 0.45 if built else 2.5
+    middle = (points.max(axis=0) + points.min(axis=0)) / 2
+    width, height = np.ptp(points, axis=0) + 2 * margin
+    size = np.array([max(width, height), max(height, width / 2.5)])
+    return Frame(middle - size / 2, middle + size / 2)
+
+
+def _corners(grid: OccupancyMap) -> Array:
+    cells = np.array([(0, 0), (grid.width, 0), (0, grid.height), (grid.width, grid.height)])
+    return grid.origin.apply(cells * grid.resolution)
+
+
+def _layer(
+    grid: OccupancyMap | None, frame: Frame, colors: dict[str, tuple[int, int, int, int]]
+) -> Layer | None:
+    """The part of a grid that lies in the frame. Pixel (0, 0) is its first cell."""
+    if grid is None:
+        return None
+    corners = np.array([frame.low, frame.high, *np.where(np.eye(2), frame.low, frame.high)])
+    seen = grid.coordinates(corners)
+    size = (grid.width, grid.height)
+    left, bottom = np.clip(np.floor(seen.min(axis=0)), 0, size).astype(int).tolist()
+    right, top = np.clip(np.ceil(seen.max(axis=0)), 0, size).astype(int).tolist()
+    if right <= left or top <= bottom:
+        return None
+    window = np.s_[bottom:top, left:right]
+    shades = grid.free[window].astype(np.uint8) + 2 * grid.occupied[window].astype(np.uint8)
+    step = math.ceil(max(shades.shape) / MAX_GRID_PIXELS)
+    for axis in (0, 1):
+        shades = np.maximum.reduceat(shades, np.arange(0, shades.shape[axis], step), axis=axis)
+    image = Image.fromarray(shades)
+    image.putpalette([0, 0, 0, 0, *colors["free"], *colors["occupied"]], rawmode="RGBA")
+    png = io.BytesIO()
+    image.save(png, format="PNG")
+    cells = np.array([(0, 0), (step, 0), (0, step)]) + np.array([left, bottom])
+    origin, across, up = frame.place(grid.origin.apply(cells * grid.resolution))
+    matrix = " ".join(f"{value:.5f}" for value in (*(across - origin), *(up - origin), *origin))
+    return Layer(data_address("image/png", png.getvalue()), image.width, image.height, matrix)
+
+
+def _areas(recording: Recording, world: World, frame: Frame) -> list[Line]:
+    def drawn(kind: str, solids: list[Solid], title: str = "") -> list[Line]:
+        return [
+            Line(kind, frame.points(solid.footprint()), title)
+            for solid in sorted(solids, key=lambda solid: solid.top)
+            if solid.solid and solid.top > _FLOOR_LEVEL and solid.bottom < _HEAD_LEVEL
+        ]
+
+    areas = [Line("room", frame.points(np.array(room.outline))) for room in world.rooms.values()]
+    moved = _last_poses(recording)
+    for name, part in world.objects.items():
+        start = part_pose(world, name)
+        if start is not None and name in moved:
+            areas += drawn("furniture", part_solids(part, moved[name]), words(name))
+        elif start is not None:
+            areas += drawn("furniture", part_solids(part, start), words(name))
+    return areas + drawn("wall", wall_solids(world))
+
+
+def _last_poses(recording: Recording) -> dict[str, Array]:
+    """Loose furniture is drawn where it ended."""
+    if not len(recording.times):
+        return {}
+    last = recording.state_at(recording.sim_seconds)
+    poses = {}
+    for name, row in zip(last.names, last.poses[0], strict=True):
+        if np.isfinite(row).all() and row[3:].any():
+            poses[name] = np.eye(4)
+            poses[name][:3] = np.column_stack([Rotation.from_quat(row[3:]).as_matrix(), row[:3]])
+    return poses
+
+
+def _paths(score: Score, frame: Frame) -> list[Line]:
+    lines = []
+    for kind, paths in (("person-path", score.tracks.people), ("robot-path", score.tracks.robots)):
+        for name, path in paths.items():
+            known = _known(path)
+            if not len(known):
+                continue
+            # A point for every two drawing units travelled, or fewer on a very long way.
+            travelled = np.cumsum(np.linalg.norm(np.diff(known, axis=0, prepend=known[:1]), axis=1))
+            spacing = max(2 / frame.scale, travelled[-1] / MAX_PATH_POINTS)
+            kept = np.unique(travelled // spacing, return_index=True)[1]
+            lines.append(Line(kind, frame.points(known[[*kept, -1]]), name))
+    return lines
+
+
+def _bodies(recording: Recording, frame: Frame) -> list[Line]:
+    """People as they were at the end."""
+    lines = []
+    for person in recording.people if len(recording.times) else ():
+        body = body_in(recording.state_at(recording.sim_seconds), person, recording.capsules(person))
+        if body is not None:
+            for start, end, radius in zip(body.starts[0], body.ends[0], body.radii, strict=True):
+                points = frame.points(np.array([start[:2], end[:2]]))
+                lines.append(Line("body", points, person, 2 * radius * frame.scale))
+    return lines
+
+
+def _marks(recording: Recording, scenario: Scenario, score: Score, frame: Frame) -> list[Mark]:
+    marks = []
+
+    def mark(kind: str, place: Array | tuple[float, float], label: str = "", size: float = 0) -> None:
+        x, y = frame.place(np.asarray(place)).tolist()
+        if math.isfinite(x + y):
+            marks.append(Mark(kind, x, y, label, size * frame.scale))
+
+    for name, room in scenario.world.rooms.items():
+        corners = np.array(room.outline)
+        mark("room-name", (corners.min(axis=0) + corners.max(axis=0)) / 2, words(name))
+    for name, path in score.tracks.robots.items():
+        if len(known := _known(path)):
+            mark("start", known[0], name)
+            mark("robot", known[-1], name, scenario.robots[name].radius)
+    viewpoints: dict[tuple[float, float], list[str]] = {}
+    events = [event for event in recording.table(TaskEvent) if event.kind == "viewpoint"]
+    for number, event in enumerate(events, start=1):
+        viewpoints.setdefault((event.x, event.y), []).append(str(number))
+    for place, numbers in viewpoints.items():
+        mark("viewpoint", place, numbers[0])
+    for goal in score.goals:
+        mark("goal" if goal.reached else "missed-goal", goal.place, str(goal.number))
+    for finding in recording.table(Finding)[-1:]:
+        mark("finding", (finding.x, finding.y))
+    for touch in score.touches[:200]:
+        mark("touch", touch.place, touch.other)
+    return marks

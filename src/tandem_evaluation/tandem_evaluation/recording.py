@@ -1,0 +1,159 @@
+"""Reads run.h5."""
+
+import hashlib
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import h5py
+import numpy as np
+
+from tandem_core.errors import InputError
+from tandem_core.frames import Array, Pose2
+from tandem_evaluation import records
+from tandem_evaluation.records import Record
+from tandem_geometry.occupancy_map import OccupancyMap
+
+RecordT = TypeVar("RecordT", bound=Record)
+_BLOCK_ROWS = 50_000
+# nav2's map_server thresholds, for maps that hold occupancies in between.
+_FREE_UP_TO, _OCCUPIED_FROM = 25, 65
+
+
+@dataclass(frozen=True)
+class States:
+    """Consecutive ticks with the same names. `poses` has the shape (ticks, names, 7)."""
+
+    start: int
+    ticks: Array
+    times: Array
+    names: list[str]
+    poses: Array
+
+
+class Recording:
+    """An open run.h5. World states are read in blocks, so a run of any length fits in memory."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            self._file = h5py.File(path, "r", locking=False)
+        except OSError:
+            cause = "is not an HDF5 file, or is cut short" if path.exists() else "no such file"
+            raise InputError(cause, path) from None
+        attributes = dict(self._file.attrs)
+        version = attributes.get("format_version", 1)
+        if attributes.get("format") != records.FORMAT or version > records.FORMAT_VERSION:
+            self._file.close()
+            newer = f"has format version {version}, which needs a newer Tandem"
+            is_ours = attributes.get("format") == records.FORMAT
+            raise InputError(newer if is_ours else "is not a Tandem recording", path)
+        self.wall_seconds = float(attributes["wall_seconds"])
+        self.end_reason = str(attributes["end_reason"])
+        self.tick_seconds = float(attributes["tick_s"])
+        self._index: Array = self._file["states/index"][:]
+        self.times: Array = self._index["time"]
+        self.robots: list[str] = list(self._file["robots"])
+        self.people: list[str] = list(self._file["people"])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+
+    @property
+    def sim_seconds(self) -> float:
+        return float(self.times[-1]) if len(self.times) else 0.0
+
+    def blocks(self) -> Iterator[States]:
+        """All world states, in order."""
+        changes = np.flatnonzero(np.diff(self._index["cast"])) + 1
+        bounds = [0, *changes.tolist(), len(self._index)] if len(self._index) else []
+        for start, stop in zip(bounds, bounds[1:], strict=False):
+            names = self._names(start)
+            ticks_a_block = max(_BLOCK_ROWS // max(len(names), 1), 1)
+            for first in range(start, stop, ticks_a_block):
+                yield self._states(first, min(first + ticks_a_block, stop), names)
+
+    def state_at(self, time: float) -> States:
+        """The one state at `time`, or the last before it. There must be a state."""
+        number = int(self.numbers_at(np.array(time)))
+        return self._states(number, number + 1, self._names(number))
+
+    def numbers_at(self, times: Array) -> Array:
+        """For each time, the number of the last state up to it (the first, if there is none)."""
+        return np.asarray(np.maximum(np.searchsorted(self.times, times + 1e-7) - 1, 0))
+
+    def _names(self, number: int) -> list[str]:
+        return list(self._file["states/casts"].asstr()[self._index["cast"][number]].splitlines())
+
+    def _states(self, start: int, stop: int, names: list[str]) -> States:
+        index = self._index[start:stop]
+        first = int(index["first_row"][0])
+        rows = self._file["states/poses"][first : first + len(index) * len(names)]
+        poses = rows.reshape(len(index), len(names), 7)
+        return States(start, index["tick"], index["time"], names, poses)
+
+    def trace_sha256(self) -> str:
+        """Over each state in turn: its tick, names, poses and the robots' twists."""
+        digest = hashlib.sha256()
+        for block in self.blocks():
+            count = len(block.ticks)
+            names = "".join(f"{name}\n" for name in block.names).encode()
+            twists = [self.twists(robot, block.start, count) for robot in sorted(self.robots)]
+            numbers = np.hstack([block.poses.reshape(count, 7 * len(block.names)), *twists])
+            for tick, row in zip(block.ticks.tolist(), numbers.astype("<f8"), strict=True):
+                digest.update(struct.pack("<Q", tick) + names + row.tobytes())
+        return digest.hexdigest()
+
+    def twists(self, robot: str, start: int, count: int) -> Array:
+        """True linear and angular velocity in the world frame, of shape (count, 6)."""
+        return np.asarray(self._file["robots"][robot]["twists"][start : start + count])
+
+    def estimated_poses(self, robot: str) -> Array:
+        """Rows of time, x, y and yaw."""
+        return np.asarray(self._file["robots"][robot]["estimated_poses"][:])
+
+    def map(self, robot: str) -> OccupancyMap | None:
+        """The last map that the robot published."""
+        stored = self._file["robots"][robot].get("map")
+        if stored is None:
+            return None
+        origin = Pose2(*stored.attrs["origin"].tolist())
+        resolution = float(stored.attrs["resolution_m"])
+        return OccupancyMap(stored[:], resolution, origin, _FREE_UP_TO, _OCCUPIED_FROM)
+
+    def capsules(self, person: str) -> Array:
+        """Rows of `records.CAPSULE`."""
+        return np.asarray(self._file["people"][person]["capsules"][:])
+
+    def root_of(self, person: str) -> str:
+        """The name in the world states of the person's pelvis."""
+        return f"{person}/{self._file['people'][person].attrs['root_segment']}"
+
+    def collision_names(self) -> list[str]:
+        """What the columns `a` and `b` of `contacts` stand for."""
+        return list(self._file["contacts/names"].asstr()[:])
+
+    def contacts(self) -> Iterator[Array]:
+        """Blocks of rows of `records.CONTACT`."""
+        events = self._file["contacts/events"]
+        for start in range(0, len(events), _BLOCK_ROWS):
+            yield events[start : start + _BLOCK_ROWS]
+
+    def table(self, kind: type[RecordT]) -> list[RecordT]:
+        """The rows of one table, in the order in which they came."""
+        rows = self._file[records.TABLES[kind]][:]
+        columns = [[_cell(cell) for cell in rows[column.name].tolist()] for column in fields(kind)]
+        return [kind(*cells) for cells in zip(*columns, strict=True)]  # type: ignore[misc]
+
+    def picture(self, kind: type[Record], row: int) -> bytes:
+        """The JPEG of a finding or an alert; empty if it came without."""
+        stored = self._file.get(f"pictures/{records.TABLES[kind]}/{row}")
+        return b"" if stored is None else bytes(stored[:])
+
+
+def _cell(cell: Any) -> Any:
+    return cell.decode(errors="replace") if isinstance(cell, bytes) else cell

@@ -1,0 +1,102 @@
+"""The rows of a recording's tables. Times are simulated seconds, places metres in the world."""
+
+from dataclasses import astuple, dataclass, fields
+from typing import Any
+
+import h5py
+import numpy as np
+
+from tandem_core.frames import Array
+
+FORMAT = "tandem-run"
+FORMAT_VERSION = 1
+TEXT = h5py.string_dtype()
+
+STATE_INDEX = np.dtype([("tick", "<u8"), ("time", "<f8"), ("first_row", "<u8"), ("cast", "<u4")])
+CONTACT = np.dtype([("time", "<f8"), ("a", "<u4"), ("b", "<u4"), ("position", "<f4", 3)])
+CAPSULE = np.dtype([("segment", TEXT), ("start", "<f8", 3), ("end", "<f8", 3), ("radius", "<f8")])
+
+
+@dataclass(frozen=True)
+class Activity:
+    """What a person does, and where, from `time` on."""
+
+    time: float
+    person: str
+    activity: str
+    room: str
+    behind_furniture: bool
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """Something said aloud."""
+
+    time: float
+    speaker: str
+    text: str
+
+
+@dataclass(frozen=True)
+class TaskEvent:
+    """Something that a robot's task did; `kind` is one of tandem_interfaces/TaskEvent."""
+
+    time: float
+    robot: str
+    kind: str
+    text: str = ""
+    x: float = 0.0
+    y: float = 0.0
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A robot's claim, made at `time` and perhaps refined at `received`, that it found someone."""
+
+    time: float
+    received: float
+    robot: str
+    room: str
+    posture: str
+    face: bool
+    x: float
+    y: float
+    z: float
+
+
+@dataclass(frozen=True)
+class Alert:
+    """A robot's call for help."""
+
+    time: float
+    robot: str
+    reason: str
+    room: str
+    posture: str
+    x: float
+    y: float
+    z: float
+
+
+Record = Activity | Utterance | TaskEvent | Finding | Alert
+TABLES: dict[type[Record], str] = {
+    Activity: "activities",
+    Utterance: "speech",
+    TaskEvent: "task_events",
+    Finding: "findings",
+    Alert: "alerts",
+}
+_COLUMN_TYPES: dict[Any, Any] = {float: "<f8", bool: "?", str: TEXT}
+
+
+def table_dtype(kind: type[Record]) -> np.dtype[Any]:
+    return np.dtype([(column.name, _COLUMN_TYPES[column.type]) for column in fields(kind)])
+
+
+def table_rows(kind: type[Record], records: list[Record]) -> Array:
+    """Records as rows. HDF5 text cannot hold a zero byte, which a publisher may send."""
+    rows = [
+        tuple(cell.replace("\0", "") if isinstance(cell, str) else cell for cell in astuple(record))
+        for record in records
+    ]
+    return np.array(rows, dtype=table_dtype(kind))

@@ -1,0 +1,117 @@
+"""report.html: one page with no scripts that needs no other file."""
+
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+
+from tandem_core.scenario import Scenario
+from tandem_evaluation.plan_view import WIDTH, data_address, plan_view
+from tandem_evaluation.recording import Recording
+from tandem_evaluation.records import Alert, Finding, Utterance
+from tandem_evaluation.scoring import Score
+from tandem_evaluation.timeline import MAX_ENTRIES, timeline, words
+from tandem_evaluation.verdict import Details, Metrics
+
+_TEMPLATE = Path(__file__).with_name("report.html.j2")
+
+
+@dataclass(frozen=True)
+class Tile:
+    """One headline figure."""
+
+    label: str
+    value: str
+    unit: str = ""
+    note: str = ""
+    is_bad: bool = False
+
+
+def render_report(
+    recording: Recording, scenario: Scenario, score: Score, trace_sha256: str, out: Path
+) -> str:
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    entries, left_out = timeline(recording, score)
+    minutes = round(scenario.hour_at() * 60)
+    return environment.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
+        scenario=scenario,
+        score=score,
+        verdict=score.verdict,
+        recording=recording,
+        starts_at=f"{minutes // 60:02d}:{minutes % 60:02d}",
+        tiles=_tiles(score),
+        comparison=_comparison(score.verdict.details),
+        plan=plan_view(recording, scenario, score),
+        plan_width=WIDTH,
+        picture=_picture(recording),
+        dialogue=recording.table(Utterance)[:MAX_ENTRIES],
+        timeline=entries,
+        left_out=left_out,
+        trace_sha256=trace_sha256,
+        command=shlex.join(["./tandem", "run", _short_path(out / "scenario.yaml")]),
+    )
+
+
+def _short_path(path: Path) -> str:
+    whole = path.resolve()
+    return f"./{whole.relative_to(Path.cwd())}" if whole.is_relative_to(Path.cwd()) else str(whole)
+
+
+def _measure(label: str, value: float | None, digits: int, unit: str, note: str = "") -> Tile:
+    if value is None:
+        return Tile(label, "\N{EN DASH}", note=note)
+    return Tile(label, f"{value:.{digits}f}", unit, note)
+
+
+def _tiles(score: Score) -> list[Tile]:
+    metrics = score.verdict.metrics
+    tiles = _search_tiles(metrics) if "found" in metrics else []
+    if score.goals:
+        reached, total = metrics["goals_reached"], metrics["goals_total"]
+        tiles.append(Tile("Goals reached", f"{reached}", f"of {total}", is_bad=reached != total))
+    closest = score.tracks.closest
+    contacts, collisions = metrics["person_contacts"], metrics["collisions"]
+    all_touches = f"while moving; {metrics['person_touches']} in all"
+    when = f"to {closest.person} at {closest.time:.1f} s" if closest else "nobody there"
+    return [
+        *tiles,
+        _measure("Distance driven", metrics["distance_m"], 1, "m"),
+        Tile("Contacts with people", f"{contacts}", note=all_touches, is_bad=bool(contacts)),
+        Tile("Collisions", f"{collisions}", note="with anything", is_bad=bool(collisions)),
+        _measure("Closest approach", metrics["closest_approach_m"], 2, "m", when),
+    ]
+
+
+def _search_tiles(metrics: Metrics) -> list[Tile]:
+    found = "" if metrics["found"] else "nobody found"
+    alerted = "" if metrics["alerted"] else "no alert"
+    return [
+        _measure("Time to find", metrics["time_to_find_s"], 1, "s", found),
+        _measure("Time to alert", metrics["time_to_alert_s"], 1, "s", alerted),
+    ]
+
+
+def _comparison(details: Details) -> list[tuple[str, str, str]]:
+    """Rows of label, what the robot said and what was so."""
+    rows = (
+        ("Conclusion", "conclusion", "expected_conclusion"),
+        ("Posture", "reported_posture", "true_posture"),
+        ("Room", "reported_room", "true_room"),
+    )
+    return [
+        (label, words(details[said] or "\N{EN DASH}"), words(details[true] or "\N{EN DASH}"))
+        for label, said, true in rows
+        if said in details
+    ]
+
+
+def _picture(recording: Recording) -> str | None:
+    """The alert's picture, or else that of the newest finding that has one."""
+    for kind in (Alert, Finding):
+        for row in reversed(range(len(recording.table(kind)))):
+            if jpeg := recording.picture(kind, row):
+                return data_address("image/jpeg", jpeg)
+    return None

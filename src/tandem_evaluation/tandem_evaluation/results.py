@@ -1,0 +1,71 @@
+"""Turns a run's folder into result.json and report.html."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from tandem_core.scenario.loader import load_scenario
+from tandem_evaluation.durable_file import remove_working_copies
+from tandem_evaluation.recorder import Recorder
+from tandem_evaluation.recording import Recording
+from tandem_evaluation.report import render_report
+from tandem_evaluation.scoring import score
+from tandem_evaluation.verdict import Details, Metrics
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Result:
+    """The content of result.json, which docs/results.md describes."""
+
+    scenario: str
+    seed: int
+    success: bool
+    reason: str
+    sim_seconds: float
+    wall_seconds: float
+    trace_sha256: str
+    metrics: Metrics
+    details: Details
+
+    def as_json(self) -> str:
+        """The text of result.json."""
+        content = {"format_version": FORMAT_VERSION, **asdict(self)}
+        return json.dumps(content, indent=2, allow_nan=False)
+
+
+def conclude(out: Path, interrupted: str | None = None) -> Result:
+    """Scores the run in `out` from its scenario.yaml and run.h5, once its recorder has ended.
+
+    `interrupted` says why the run was broken off, if it was.
+    """
+    scenario = load_scenario(out / "scenario.yaml")
+    path = out / "run.h5"
+    if interrupted is not None and not path.exists():
+        Recorder(path, scenario).close()
+    remove_working_copies(path)
+    with Recording(path) as recording:
+        scored = score(recording, scenario, interrupted)
+        result = Result(
+            scenario=scenario.name,
+            seed=scenario.seed,
+            success=scored.verdict.success,
+            reason=scored.verdict.reason,
+            sim_seconds=round(recording.sim_seconds, 6),
+            wall_seconds=round(recording.wall_seconds, 3),
+            trace_sha256=recording.trace_sha256(),
+            metrics=scored.verdict.metrics,
+            details=scored.verdict.details,
+        )
+        _write_whole(out / "result.json", result.as_json() + "\n")
+        page = render_report(recording, scenario, scored, result.trace_sha256, out)
+        _write_whole(out / "report.html", page)
+    return result
+
+
+def _write_whole(path: Path, text: str) -> None:
+    """Whoever waits for the file never sees half of it."""
+    unfinished = path.with_name(f".{path.name}.part")
+    unfinished.write_text(text, encoding="utf-8", errors="replace")
+    unfinished.replace(path)
