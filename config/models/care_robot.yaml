@@ -8,6 +8,7 @@ drive:
   right_joint: right_wheel_joint
   wheel_radius: 0.07
   wheel_separation: 0.3
+  odometry_noise: 0.01
 lidar: {link: lidar}
 camera: {link: camera, pan_joint: head_pan, tilt_joint: head_tilt}
 bumper: {link: base_link}

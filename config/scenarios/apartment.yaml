@@ -2,6 +2,7 @@ format_version: 1
 description: A care robot searches a flat for its resident, who may have fallen.
 duration: 300
 time_of_day: random
+physics: {step: 0.01}
 
 world:
   model: apartment

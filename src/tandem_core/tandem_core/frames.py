@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation
 
 Array = NDArray[Any]
 
@@ -76,3 +77,15 @@ def transform(
             [0.0, 0.0, 0.0, 1.0],
         ]
     )
+
+
+def pose_row_of(matrix: Array) -> Array:
+    """The pose row (x, y, z, qx, qy, qz, qw) of a 4x4 transform."""
+    return np.concatenate([matrix[:3, 3], Rotation.from_matrix(matrix[:3, :3]).as_quat()])
+
+
+def matrix_of(row: Array) -> Array:
+    """The 4x4 transform of a pose row."""
+    matrix = transform(row[:3])
+    matrix[:3, :3] = Rotation.from_quat(row[3:]).as_matrix()
+    return matrix

@@ -116,9 +116,3 @@ class Urdf:
             return link, np.eye(4)
         carrier, parent_pose = self.carrier(joint.parent)
         return carrier, parent_pose @ joint.origin
-
-
-def read_urdf(path: Path) -> Urdf:
-    from tandem_geometry.urdf_file import read_urdf as read
-
-    return read(path)

@@ -1,0 +1,1 @@
+"""World building, physics and sensors."""

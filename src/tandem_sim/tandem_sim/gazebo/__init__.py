@@ -1,0 +1,1 @@
+"""Gazebo behind the physics interface."""

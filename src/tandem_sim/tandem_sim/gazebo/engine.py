@@ -1,0 +1,192 @@
+"""The Gazebo server, stepped inside this process."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from gz import math as gz_math
+from gz import sim as gz_sim
+from gz.msgs.boolean_pb2 import Boolean
+from gz.msgs.entity_factory_pb2 import EntityFactory
+from gz.msgs.entity_pb2 import Entity
+
+from tandem_core.errors import RunError
+from tandem_core.frames import Array
+from tandem_sim.gazebo.inbox import PATIENCE, Inbox, Stream
+from tandem_sim.gazebo.process import prepare_process
+from tandem_sim.gazebo.robot_sdf import joint_name
+from tandem_sim.gazebo.spawning import check_description
+from tandem_sim.gazebo.world_sdf import WORLD, write_world
+from tandem_sim.lighting import Light
+from tandem_sim.physics import Contact, Frame, Physics
+from tandem_sim.scene import Scene
+
+# Before a run's clock starts, loose things settle and the renderer starts on its own thread.
+WARM_UP_STEPS = 100
+SERVICE_TIMEOUT_MS = 5000
+
+
+class GazeboPhysics(Physics):
+    """DART for physics and ogre2 for sensors."""
+
+    def __init__(self, scene: Scene) -> None:
+        prepare_process()
+        self._scene = scene
+        self._folder = TemporaryDirectory(prefix="tandem-world-")
+        self._inbox = Inbox(scene)
+        self._servo: Callable[[], None] = lambda: None
+        self._ecm: Any = None
+        self._fixture = gz_sim.TestFixture(str(write_world(scene, Path(self._folder.name))))
+        self._fixture.on_pre_update(self._before_step)
+        self._fixture.finalize()
+        self._server = self._fixture.server()
+        self._steps = 0
+        self._run(1)
+        if not self._server.has_entity("floor", 0):
+            raise RunError("Gazebo could not load the world; its own message is above")
+        self._world = gz_sim.World(gz_sim.world_entity(self._ecm))
+        self._models: dict[str, Any] = {}
+        self._links: dict[str, Any] = {}
+        self._moving: list[str] = []
+        self._models_changed = False
+        self._index_models()
+        self._joints = {
+            (robot.name, joint.name): self._find_joint(robot.name, joint.name)
+            for robot in scene.robots
+            for joint in robot.urdf.movable_joints()
+        }
+        self._contacts: list[Contact] = []
+        self._warm_up()
+        self._start = self._steps
+
+    def _before_step(self, _info: object, ecm: Any) -> None:
+        # The server owns this one manager for its whole life, and is idle between our calls.
+        self._ecm = ecm
+        self._servo()
+
+    def _run(self, steps: int) -> None:
+        self._server.run(True, steps, False)
+        self._steps += steps
+
+    def _warm_up(self) -> None:
+        """Take a fixed number of steps, however long the renderer needs to come up."""
+        streams = self._inbox.streams
+        # Sensors fire at multiples of their period, which must fall on the ends of ticks.
+        per_tick = self._scene.steps_per_tick
+        last = math.ceil(WARM_UP_STEPS / per_tick) * per_tick
+        while self._steps < last - 1:
+            waiting = any(stream.queue.empty() for stream in streams)
+            if waiting:
+                # Gazebo holds a step back while its renderer is busy, but only once that thread
+                # has woken. The pauses grow, so that they add up to our patience.
+                time.sleep(PATIENCE * 5 * self._steps**4 / last**5 + 0.002)
+            self._run(1)
+        if any(stream.queue.empty() for stream in streams):
+            raise RunError("Gazebo's renderer did not start; see docs/simulation.md")
+        self._run(1)
+        self._inbox.take_contacts()
+
+    def _due(self) -> list[Stream]:
+        return [stream for stream in self._inbox.streams if self._steps % stream.period == 0]
+
+    def step(self, servo: Callable[[], None]) -> list[Frame]:
+        # The renderer reads the newest poses, so no step may be taken until it has finished.
+        step = self._scene.step
+        frames = [
+            Frame(due.robot, due.kind, (self._steps - self._start) * step, due.take(self._steps * step))
+            for due in self._due()
+        ]
+        self._servo = servo
+        self._run(self._scene.steps_per_tick)
+        self._contacts = self._inbox.take_contacts()
+        if self._models_changed:
+            self._index_models()
+        return frames
+
+    def run_freely(self, seconds: float) -> None:
+        """Let the server run as Gazebo does by itself: frames are rendered, and thrown away."""
+        for _ in range(math.ceil(seconds)):
+            self._run(round(seconds / math.ceil(seconds) / self._scene.step))
+            self._inbox.discard()
+
+    def _index_models(self) -> None:
+        ecm = self._ecm
+        models = [gz_sim.Model(entity) for entity in sorted(self._world.models(ecm))]
+        self._models = {model.name(ecm): model for model in models}
+        self._moving = [name for name, model in self._models.items() if not model.static(ecm)]
+        self._links = {}
+        self._models_changed = False
+
+    def _link(self, name: str) -> Any:
+        if name not in self._links:
+            model_name, _, link = name.partition("/")
+            model = self._models[model_name]
+            entity = model.link_by_name(self._ecm, link) if link else model.canonical_link(self._ecm)
+            self._links[name] = gz_sim.Link(entity)
+        return self._links[name]
+
+    def _find_joint(self, robot: str, name: str) -> Any:
+        joint = gz_sim.Joint(self._models[robot].joint_by_name(self._ecm, joint_name(name)))
+        joint.enable_position_check(self._ecm, True)
+        return joint
+
+    def contacts(self) -> list[Contact]:
+        return self._contacts
+
+    def models(self, moving_only: bool = False) -> list[str]:
+        return self._moving if moving_only else list(self._models)
+
+    def poses(self, names: Sequence[str]) -> Array:
+        rows = []
+        for name in names:
+            pose = self._link(name).world_pose(self._ecm)
+            turn = pose.rot()
+            rows.append((pose.x(), pose.y(), pose.z(), turn.x(), turn.y(), turn.z(), turn.w()))
+        return np.array(rows).reshape(-1, 7)
+
+    def joint_position(self, robot: str, joint: str) -> float:
+        return float(self._joints[robot, joint].position(self._ecm)[0])
+
+    def drive_joint(self, robot: str, joint: str, velocity: float) -> None:
+        self._joints[robot, joint].set_velocity(self._ecm, [velocity])
+
+    def drive_link(self, name: str, local_twist: Sequence[float]) -> None:
+        link = self._link(name)
+        link.set_linear_velocity(self._ecm, gz_math.Vector3d(*local_twist[:3]))
+        link.set_angular_velocity(self._ecm, gz_math.Vector3d(*local_twist[3:]))
+
+    def place(self, model: str, pose: Array) -> None:
+        x, y, z, qx, qy, qz, qw = pose.tolist()
+        placed = gz_math.Pose3d(gz_math.Vector3d(x, y, z), gz_math.Quaterniond(qw, qx, qy, qz))
+        self._models[model].set_world_pose_cmd(self._ecm, placed)
+
+    def spawn(self, name: str, description: str, pose: Array) -> None:
+        request = EntityFactory(name=name, sdf=check_description(description))
+        at, turn = request.pose.position, request.pose.orientation
+        at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w = pose.tolist()
+        self._command("create", request)
+
+    def delete(self, model: str) -> None:
+        self._command("remove", Entity(name=model, type=Entity.MODEL))
+
+    def _command(self, service: str, request: Any) -> None:
+        answered, accepted = self._inbox.node.request(
+            f"/world/{WORLD}/{service}", request, type(request), Boolean, SERVICE_TIMEOUT_MS
+        )
+        if not (answered and accepted.data):
+            raise RunError(f"Gazebo did not take a request to {service} {request.name}")
+        self._models_changed = True
+
+    def set_lights(self, lights: Sequence[Light]) -> None:
+        for light in lights:
+            lamp = gz_sim.Light(self._world.light_by_name(self._ecm, f"light#{light.name}"))
+            lamp.set_direction(self._ecm, gz_math.Vector3d(*light.direction))
+            lamp.set_diffuse_color(self._ecm, gz_math.Color(*light.color, 1.0))
+
+    def close(self) -> None:
+        self._inbox.close()
+        self._folder.cleanup()

@@ -1,0 +1,30 @@
+"""Settings that Gazebo reads from the process's environment."""
+
+import os
+import uuid
+from pathlib import Path
+
+SYSTEM_EGL_FOLDERS = ("/etc/glvnd/egl_vendor.d", "/usr/share/glvnd/egl_vendor.d")
+
+
+def prepare_process() -> None:
+    """Keep this server to itself, and choose what it renders on. Call it before Gazebo starts."""
+    os.environ.setdefault("GZ_IP", "127.0.0.1")
+    # Frames are told apart by topic alone, so no other server may ever share the partition.
+    os.environ["GZ_PARTITION"] = f"tandem-{uuid.uuid4().hex}"
+    # With no display, ogre2 renders through EGL, on the first device that EGL lists.
+    os.environ.pop("DISPLAY", None)
+    if os.environ.get("TANDEM_RENDERER") != "cpu" and has_gpu(Path("/dev")):
+        os.environ.setdefault("__EGL_VENDOR_LIBRARY_DIRS", egl_folders())
+
+
+def has_gpu(devices: Path) -> bool:
+    """Whether this user may open a graphics card's device file."""
+    cards = [*devices.glob("nvidia[0-9]*"), *devices.glob("dri/renderD*")]
+    return any(os.access(card, os.R_OK | os.W_OK) for card in cards)
+
+
+def egl_folders() -> str:
+    """Where EGL looks for drivers: the system's first, then our Mesa, which needs no GPU."""
+    own = Path(os.environ.get("CONDA_PREFIX", "/usr"), "share/glvnd/egl_vendor.d")
+    return os.pathsep.join([*SYSTEM_EGL_FOLDERS, str(own)])

@@ -1,0 +1,125 @@
+"""A robot and its sensors as an SDF model.
+
+Links on fixed joints are merged into the link that carries them, as Gazebo's own URDF converter
+does. Unlike there, each collision keeps its URDF link's name, so that a contact can name it.
+"""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from tandem_geometry.solids import Solid
+from tandem_geometry.urdf import MASSLESS, Inertia, Joint, Mesh
+from tandem_sim.gazebo import sdf
+from tandem_sim.gazebo.meshes import solid_triangles, write_obj
+from tandem_sim.gazebo.sdf import add
+from tandem_sim.scene import RobotBody, Scene
+
+ALL_VISIBLE = 0x0FFFFFFF
+VISIBILITY_BITS = 24
+NEAR_CLIP = 0.05
+# What a moving link gets if its URDF gives it no mass: the solver needs some.
+LIGHTEST = Inertia(0.01, np.zeros(3), 1e-5 * np.eye(3))
+# Wheels and casters are always on the floor. Reporting that in each step would only cost time.
+GROUND_CLEARANCE = 0.005
+
+
+def sensor_topics(robot: RobotBody) -> dict[str, str]:
+    """Gazebo's topic for each kind of frame that the robot's sensors give."""
+    topics = {"scan": f"/{robot.name}/scan"} if robot.spec.lidar else {}
+    if robot.spec.camera:
+        topics["color"] = f"/{robot.name}/camera/image"
+        topics["depth"] = f"/{robot.name}/camera/depth_image"
+    return topics
+
+
+def add_robot(world: Element, scene: Scene, index: int, folder: Path) -> None:
+    robot = scene.robots[index]
+    model = add(world, "model", name=robot.name)
+    sdf.add_pose(model, robot.pose)
+    # A lidar looks out from inside its robot's shell, so that shell is hidden from it alone.
+    own_bit = 1 << index % VISIBILITY_BITS
+    moving = [robot.urdf.root, *(joint.child for joint in robot.urdf.movable_joints())]
+    links = {}
+    for number, name in enumerate(moving):
+        links[name] = _add_link(model, robot, name, folder / f"robot{index}_{number}.obj")
+        for visual in links[name].findall("visual"):
+            add(visual, "visibility_flags", own_bit)
+    for joint in robot.urdf.movable_joints():
+        _add_joint(model, robot, joint)
+
+    def add_sensor(name: str, kind: str, link: str, rate: float) -> Element:
+        carrier, pose = robot.urdf.carrier(link)
+        sensor = add(links[carrier], "sensor", name=name, type=kind)
+        sdf.add_pose(sensor, pose)
+        add(sensor, "topic", f"/{robot.name}/{name}")
+        # Gazebo cuts a period down to whole milliseconds, so it must not fall just short of one.
+        add(sensor, "update_rate", 1 / (scene.period_steps(rate) * scene.step + 1e-10))
+        return sensor
+
+    if lidar := robot.spec.lidar:
+        rays = add(add_sensor("scan", "gpu_lidar", lidar.link, lidar.rate), "lidar")
+        add(rays, "scan/horizontal/samples", lidar.rays)
+        add(rays, "scan/horizontal/min_angle", -math.pi)
+        add(rays, "scan/horizontal/max_angle", math.pi - math.tau / lidar.rays)
+        add(rays, "range/min", NEAR_CLIP)
+        add(rays, "range/max", lidar.range)
+        add(rays, "visibility_mask", ALL_VISIBLE & ~own_bit)
+    if camera := robot.spec.camera:
+        lens = add(add_sensor("camera", "rgbd_camera", camera.link, camera.rate), "camera")
+        add(lens, "horizontal_fov", math.radians(camera.fov_deg))
+        add(lens, "image/width", camera.width)
+        add(lens, "image/height", camera.height)
+        add(lens, "clip/near", NEAR_CLIP)
+        add(lens, "clip/far", max(100.0, camera.range))
+        add(lens, "depth_camera/clip/near", NEAR_CLIP)
+        add(lens, "depth_camera/clip/far", camera.range)
+
+
+def _add_link(model: Element, robot: RobotBody, name: str, mesh_file: Path) -> Element:
+    urdf = robot.urdf
+    element = add(model, "link", name=name)
+    sdf.add_pose(element, urdf.link_pose(name))
+    inertia, solids, sensed = MASSLESS, [], []
+    for link in urdf.links.values():
+        carrier, frame = urdf.carrier(link.name)
+        if carrier != name:
+            continue
+        inertia += link.inertia.moved(frame)
+        for visual in link.visuals:
+            if isinstance(visual, Mesh):
+                sdf.add_visual(element, visual, frame)
+            else:
+                solids.append(replace(visual, pose=frame @ visual.pose))
+        for shape in link.collisions:
+            collision = sdf.add_collision(element, link.name, sdf.LOOSE, link.friction)
+            sdf.add_shape(collision, shape, frame)
+            placed = replace(shape, pose=robot.pose @ urdf.link_pose(link.name) @ shape.pose)
+            if not isinstance(placed, Solid) or placed.bottom > GROUND_CLEARANCE:
+                sensed.append(collision)
+    if solids:
+        write_obj(mesh_file, map(solid_triangles, solids))
+        sdf.add_visual(element, Mesh(mesh_file, (1, 1, 1), np.eye(4), None), np.eye(4))
+    sdf.add_inertia(element, inertia if inertia.mass else LIGHTEST)
+    sdf.add_contact_sensor(element, sensed)
+    return element
+
+
+def _add_joint(model: Element, robot: RobotBody, joint: Joint) -> None:
+    kind = "prismatic" if joint.kind == "prismatic" else "revolute"
+    # In SDF, unlike URDF, a joint and a link may not share a name.
+    element = add(model, "joint", name=joint_name(joint.name), type=kind)
+    add(element, "parent", robot.urdf.carrier(joint.parent)[0])
+    add(element, "child", joint.child)
+    add(element, "axis/xyz", joint.axis)
+    limits = {"lower": joint.lower, "upper": joint.upper, "effort": joint.effort}
+    for key, limit in limits.items():
+        if math.isfinite(limit):
+            add(element, f"axis/limit/{key}", limit)
+
+
+def joint_name(urdf_name: str) -> str:
+    return f"{urdf_name}#joint"

@@ -1,0 +1,126 @@
+"""A scene as an SDF world."""
+
+from pathlib import Path
+from xml.etree.ElementTree import Element, ElementTree
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from tandem_geometry.figure import Capsule, Figure
+from tandem_geometry.urdf import Inertia, Mesh
+from tandem_sim.gazebo import sdf
+from tandem_sim.gazebo.meshes import floor_triangles, solid_triangles, write_obj
+from tandem_sim.gazebo.robot_sdf import add_robot
+from tandem_sim.gazebo.sdf import add
+from tandem_sim.lighting import AMBIENT
+from tandem_sim.scene import Body, Floor, Scene
+
+WORLD = "tandem"
+GROUND_COLOR = "#b4b8b6"
+GROUND_MARGIN = 30.0
+OBJECT_FRICTION = 0.5
+# Radius of gyration given to every body segment, in metres.
+SEGMENT_GYRATION = 0.1
+
+
+def write_world(scene: Scene, folder: Path) -> Path:
+    """Write the world and its meshes into `folder`, and return the world's file."""
+    root = Element("sdf", version="1.11")
+    world = add(root, "world", name=WORLD)
+    physics = add(world, "physics", name="physics", type="dart")
+    add(physics, "max_step_size", scene.step)
+    add(physics, "real_time_factor", 0)
+    _add_system(world, "physics", "Physics")
+    _add_system(world, "user-commands", "UserCommands")
+    _add_system(world, "contact", "Contact")
+    if any(robot.spec.lidar or robot.spec.camera for robot in scene.robots):
+        add(_add_system(world, "sensors", "Sensors"), "render_engine", "ogre2")
+    _add_lights(world, scene)
+    _add_floor(world, scene, folder / "floor.obj")
+    for index, body in enumerate(scene.bodies):
+        _add_body(world, body, folder / f"body{index}.obj")
+    for index in range(len(scene.robots)):
+        add_robot(world, scene, index, folder)
+    for figure in scene.figures:
+        _add_figure(world, figure)
+    path = folder / "world.sdf"
+    ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
+    return path
+
+
+def _add_system(world: Element, library: str, name: str) -> Element:
+    return add(world, "plugin", filename=f"gz-sim-{library}-system", name=f"gz::sim::systems::{name}")
+
+
+def _add_lights(world: Element, scene: Scene) -> None:
+    add(world, "scene/ambient", (AMBIENT, AMBIENT, AMBIENT, 1))
+    add(world, "scene/background", (0.7, 0.7, 0.7, 1))
+    add(world, "scene/shadows", False)
+    for light in scene.lights:
+        element = add(world, "light", name=f"light#{light.name}", type="directional")
+        add(element, "cast_shadows", False)
+        add(element, "direction", light.direction)
+        add(element, "diffuse", (*light.color, 1))
+        add(element, "specular", (0, 0, 0, 1))
+
+
+def _add_floor(world: Element, scene: Scene, mesh_file: Path) -> None:
+    model = add(world, "model", name="floor")
+    add(model, "static", True)
+    link = add(model, "link", name="body")
+    add(sdf.add_collision(link, "body", sdf.FIXED), "geometry/plane/normal", (0, 0, 1))
+    places = [np.zeros(2), *(robot.pose[:2, 3] for robot in scene.robots)]
+    places += [
+        (body.pose @ solid.pose)[:2, 3] for body in scene.bodies for solid in body.parts["body"]
+    ]
+    (x0, y0), (x1, y1) = np.min(places, 0) - GROUND_MARGIN, np.max(places, 0) + GROUND_MARGIN
+    ground = Floor(np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1)]), GROUND_COLOR)
+    pieces = [floor_triangles(floor, 0.0) for floor in scene.floors]
+    write_obj(mesh_file, [*pieces, floor_triangles(ground, -0.002)])
+    sdf.add_visual(link, Mesh(mesh_file, (1, 1, 1), np.eye(4), None), np.eye(4))
+
+
+def _add_body(world: Element, body: Body, mesh_file: Path) -> None:
+    model = add(world, "model", name=body.name)
+    sdf.add_pose(model, body.pose)
+    add(model, "static", body.inertia is None)
+    link = add(model, "link", name="body")
+    if body.inertia is not None:
+        sdf.add_inertia(link, body.inertia)
+    mask = sdf.FIXED if body.inertia is None else sdf.LOOSE
+    for part, solids in body.parts.items():
+        for solid in solids:
+            if solid.solid:
+                sdf.add_shape(sdf.add_collision(link, part, mask, OBJECT_FRICTION), solid, np.eye(4))
+    write_obj(mesh_file, (solid_triangles(s) for solids in body.parts.values() for s in solids))
+    sdf.add_visual(link, Mesh(mesh_file, (1, 1, 1), np.eye(4), None), np.eye(4))
+
+
+def _add_figure(world: Element, figure: Figure) -> None:
+    """Unjointed, weightless links: driven by velocity they push things, which static ones don't."""
+    model = add(world, "model", name=figure.name)
+    for segment, pose in zip(figure.segments, figure.start_poses, strict=True):
+        link = add(model, "link", name=segment.name)
+        sdf.add_pose(link, pose)
+        add(link, "gravity", False)
+        tensor = segment.mass * SEGMENT_GYRATION**2 * np.eye(3)
+        sdf.add_inertia(link, Inertia(segment.mass, np.zeros(3), tensor))
+        for surface in segment.surfaces:
+            sdf.add_visual(link, Mesh(surface.mesh, (1, 1, 1), np.eye(4), surface.color), np.eye(4))
+        collisions = [_add_capsule(link, segment.name, capsule) for capsule in segment.capsules]
+        sdf.add_contact_sensor(link, collisions)
+
+
+def _add_capsule(link: Element, part: str, capsule: Capsule) -> Element:
+    collision = sdf.add_collision(link, part, sdf.PERSON, OBJECT_FRICTION)
+    start, end = np.array(capsule.start), np.array(capsule.end)
+    length = float(np.linalg.norm(end - start))
+    if length < 1e-6:
+        add(collision, "pose", (*start, 0, 0, 0))
+        add(collision, "geometry/sphere/radius", capsule.radius)
+        return collision
+    turn = Rotation.align_vectors([end - start], [(0, 0, 1)])[0]
+    sdf.add_pose(collision, np.concatenate([(start + end) / 2, turn.as_quat()]))
+    add(collision, "geometry/capsule/radius", capsule.radius)
+    add(collision, "geometry/capsule/length", length)
+    return collision

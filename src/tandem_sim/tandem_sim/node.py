@@ -1,0 +1,78 @@
+"""The simulator node: it owns the clock, and stands where the hardware would."""
+
+import numpy as np
+from gazebo_msgs.msg import ContactsState
+from rosgraph_msgs.msg import Clock
+from tandem_interfaces.msg import People, WorldState
+from tf2_msgs.msg import TFMessage
+
+from tandem_ros import qos
+from tandem_ros.convert import floats, header, seconds, stamp
+from tandem_ros.node import NodeSetup, TandemNode
+from tandem_sim.contact_messages import contacts_message
+from tandem_sim.robot_topics import RobotTopics
+from tandem_sim.simulation import Simulation
+from tandem_sim.world_services import WorldServices
+
+
+class SimulatorNode(TandemNode):
+    """Has no timer: the runner calls `step`, as fast as it can or paced to the wall clock."""
+
+    def __init__(self, setup: NodeSetup) -> None:
+        super().__init__(setup)
+        self.simulation = Simulation(self.scenario, setup.figures())
+        self._clock_topic = self.create_publisher(Clock, "/clock", qos.STREAM)
+        self._state = self.create_publisher(WorldState, "/world_state", qos.COMPLETE)
+        self._contacts = self.create_publisher(ContactsState, "/contacts", qos.COMPLETE)
+        self._tf = self.create_publisher(TFMessage, "/tf", qos.COMPLETE)
+        self._robots = {
+            name: RobotTopics(self, driver) for name, driver in self.simulation.robots.items()
+        }
+        fixed = [link for robot in self._robots.values() for link in robot.static_transforms()]
+        tf_static = self.create_publisher(TFMessage, "/tf_static", qos.LATCHED)
+        tf_static.publish(TFMessage(transforms=fixed))
+        self._world = WorldServices(self, self.simulation)
+        self.create_subscription(People, "/people", self._on_people, qos.COMPLETE)
+
+    @property
+    def tick(self) -> int:
+        return self.simulation.tick
+
+    @property
+    def time(self) -> float:
+        return self.simulation.time
+
+    def _on_people(self, message: People) -> None:
+        for person in message.people:
+            if puppet := self.simulation.people.get(person.name):
+                puppet.set_target(np.array(person.segment_poses), seconds(message.header.stamp))
+
+    def step(self) -> None:
+        """Advance one tick and publish what is due."""
+        simulation = self.simulation
+        simulation.step()
+        now = simulation.time
+        self._clock_topic.publish(Clock(clock=stamp(now)))
+        if simulation.contacts:
+            self._contacts.publish(contacts_message(simulation.contacts, header(now)))
+        state = WorldState(
+            header=header(now),
+            tick=simulation.tick,
+            names=simulation.names,
+            poses=floats(simulation.poses),
+            robot_twists=floats(np.array([simulation.twist(name) for name in self._robots])),
+        )
+        self._state.publish(state)
+        for name, robot in self._robots.items():
+            robot.publish_state(now)
+            if simulation.contacts:
+                robot.publish_bumps(simulation.contacts, simulation.pose(name), now)
+        for frame in simulation.frames:
+            self._robots[frame.robot].publish_frame(frame)
+        if self._tf.get_subscription_count():
+            moving = [link for robot in self._robots.values() for link in robot.transforms(now)]
+            self._tf.publish(TFMessage(transforms=moving))
+        self._world.after_tick()
+
+    def close(self) -> None:
+        self.simulation.close()

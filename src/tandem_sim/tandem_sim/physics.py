@@ -1,0 +1,96 @@
+"""The interface behind which a physics engine sits.
+
+Things are named `model` or `model/link`. A pose row is (x, y, z, qx, qy, qz, qw) and a twist row
+is linear, then angular velocity, both in the world frame.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from tandem_core.frames import Array
+from tandem_sim.lighting import Light
+
+
+@dataclass(frozen=True)
+class Contact:
+    """Two links that touch. `positions` and `normals` have a row a point; `force` acts on `first`."""
+
+    first: str
+    second: str
+    positions: Array
+    normals: Array
+    depths: Array
+    force: Array
+
+    def reversed(self) -> "Contact":
+        """The same touch as the second link feels it."""
+        return Contact(
+            self.second, self.first, self.positions, -self.normals, self.depths, -self.force
+        )
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What a robot's sensor saw, free of noise. `kind` is scan, color or depth.
+
+    A scan is ranges from -pi counter-clockwise, depth is metres along the view, both infinite
+    where nothing is in range; color is RGB bytes.
+    """
+
+    robot: str
+    kind: str
+    time: float
+    data: Array
+
+
+class Physics(ABC):
+    """A world, built from a `Scene`, that advances one tick at a time."""
+
+    @abstractmethod
+    def step(self, servo: Callable[[], None]) -> list[Frame]:
+        """Advance a tick, calling `servo` before each physics step.
+
+        Returns the frames taken at the end of the tick before, which rendered meanwhile.
+        """
+
+    @abstractmethod
+    def contacts(self) -> list[Contact]:
+        """What robots and people touched during the last tick, the floor left out."""
+
+    @abstractmethod
+    def models(self, moving_only: bool = False) -> list[str]:
+        """The names of all models, in a repeatable order."""
+
+    @abstractmethod
+    def poses(self, names: Sequence[str]) -> Array:
+        """A pose row for each name."""
+
+    @abstractmethod
+    def joint_position(self, robot: str, joint: str) -> float: ...
+
+    @abstractmethod
+    def drive_joint(self, robot: str, joint: str, velocity: float) -> None:
+        """Turn a joint at `velocity` for one step, within its effort limit."""
+
+    @abstractmethod
+    def drive_link(self, name: str, local_twist: Sequence[float]) -> None:
+        """Give a free link a twist in its own frame, which it keeps until something stops it."""
+
+    @abstractmethod
+    def place(self, model: str, pose: Array) -> None:
+        """Put a model at a pose row during the next tick."""
+
+    @abstractmethod
+    def spawn(self, name: str, description: str, pose: Array) -> None:
+        """Add the model in an SDF or URDF text during the next tick. Raises InputError."""
+
+    @abstractmethod
+    def delete(self, model: str) -> None:
+        """Remove a model during the next tick."""
+
+    @abstractmethod
+    def set_lights(self, lights: Sequence[Light]) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...

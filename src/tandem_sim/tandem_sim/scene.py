@@ -1,0 +1,135 @@
+"""What a physics engine has to build for a scenario, in no engine's terms."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tandem_core.frames import Array, transform
+from tandem_core.scenario import Scenario
+from tandem_core.scenario.robot import Robot
+from tandem_core.scenario.world import World
+from tandem_geometry.figure import Figure
+from tandem_geometry.floor_plan import map_walls
+from tandem_geometry.map_file import read_map
+from tandem_geometry.placement import robot_start
+from tandem_geometry.solids import Solid, part_anchor, part_solids, wall_solids
+from tandem_geometry.urdf import MASSLESS, Inertia, Urdf
+from tandem_geometry.urdf_file import read_urdf
+from tandem_sim.lighting import Light, daylight
+
+
+@dataclass(frozen=True)
+class Body:
+    """A rigid object at a 4x4 `pose`; fixed to the world if it has no `inertia`.
+
+    `parts` holds its own solids under "body", and those of each object fixed to it.
+    """
+
+    name: str
+    pose: Array
+    parts: dict[str, list[Solid]]
+    inertia: Inertia | None = None
+
+
+@dataclass(frozen=True)
+class RobotBody:
+    """A robot at a 4x4 `pose`, with what is fixed to it in its links."""
+
+    name: str
+    pose: Array
+    spec: Robot
+    urdf: Urdf
+
+
+@dataclass(frozen=True)
+class Floor:
+    """A polygon of shape (n, 2) in one colour."""
+
+    outline: Array
+    color: str
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A physics step lasts `step` seconds, and a tick is `steps_per_tick` of them."""
+
+    step: float
+    steps_per_tick: int
+    bodies: tuple[Body, ...]
+    floors: tuple[Floor, ...]
+    robots: tuple[RobotBody, ...]
+    figures: tuple[Figure, ...]
+    lights: tuple[Light, ...]
+
+    def period_steps(self, rate: float) -> int:
+        """Steps between the frames of a sensor with this rate, in whole ticks."""
+        return max(1, round(1 / (rate * self.step * self.steps_per_tick))) * self.steps_per_tick
+
+
+def build_scene(scenario: Scenario, figures: tuple[Figure, ...]) -> Scene:
+    world = scenario.world
+    robots = {name: _robot(scenario, name) for name in scenario.robots}
+    walls = wall_solids(world) + (map_walls(read_map(world.map), world.wall_height) if world.map else [])
+    bodies = [Body("walls", np.eye(4), {"body": walls})] if walls else []
+    for name, part in world.objects.items():
+        if part.mass is None and part.attach_to is not None:
+            continue
+        anchor, pose = part_anchor(world, name)
+        if anchor is not None:
+            robot, link = anchor.split("/", 1)
+            pose = robots[robot].pose @ robots[robot].urdf.link_pose(link) @ pose
+        parts = {"body": part_solids(part, np.eye(4)), **_fixed_to(world, name, np.eye(4))}
+        inertia = None if part.mass is None else uniform_inertia(parts["body"], part.mass)
+        bodies.append(Body(name, pose, parts, inertia))
+    return Scene(
+        step=scenario.physics.step,
+        steps_per_tick=round(scenario.physics.tick / scenario.physics.step),
+        bodies=tuple(bodies),
+        floors=tuple(Floor(np.array(r.outline), r.floor_color) for r in world.rooms.values()),
+        robots=tuple(robots.values()),
+        figures=figures,
+        lights=daylight(scenario.hour_at()),
+    )
+
+
+def uniform_inertia(solids: list[Solid], mass: float) -> Inertia:
+    """The inertia of `mass` spread evenly over the solids, decoration left out if it can be."""
+    carrying = [solid for solid in solids if solid.solid] or solids
+    fill = {"box": 1.0, "cylinder": np.pi / 4, "ellipsoid": np.pi / 6}
+    # The mean square of each coordinate over a solid of unit size.
+    spread = {"box": (1 / 12,) * 3, "cylinder": (1 / 16, 1 / 16, 1 / 12), "ellipsoid": (0.05,) * 3}
+    volumes = np.array([fill[solid.kind] * np.prod(solid.size) for solid in carrying])
+    total = MASSLESS
+    for solid, share in zip(carrying, mass * volumes / volumes.sum(), strict=True):
+        squares = np.square(solid.size) * spread[solid.kind]
+        own = Inertia(float(share), np.zeros(3), share * np.diag(squares.sum() - squares))
+        total += own.moved(solid.pose)
+    return total
+
+
+def _robot(scenario: Scenario, name: str) -> RobotBody:
+    spec = scenario.robots[name]
+    urdf = read_urdf(spec.urdf)
+    links = {}
+    for link in urdf.links.values():
+        fixed = _fixed_to(scenario.world, f"{name}/{link.name}", np.eye(4))
+        solids = [solid for part in fixed.values() for solid in part]
+        links[link.name] = replace(
+            link,
+            visuals=(*link.visuals, *solids),
+            collisions=(*link.collisions, *(solid for solid in solids if solid.solid)),
+        )
+    lift = transform((0, 0, spec.pose.z if spec.pose else 0.0))
+    pose = lift @ robot_start(scenario, name).matrix()
+    return RobotBody(name, pose, spec, replace(urdf, links=links))
+
+
+def _fixed_to(world: World, parent: str, parent_pose: Array) -> dict[str, list[Solid]]:
+    """The solids of every object that is fixed to `parent`, directly or through others."""
+    parts = {}
+    for name, part in world.objects.items():
+        if part.attach_to == parent and part.mass is None:
+            pose = parent_pose @ part.pose.matrix()
+            parts[name] = part_solids(part, pose)
+            parts.update(_fixed_to(world, name, pose))
+    return parts

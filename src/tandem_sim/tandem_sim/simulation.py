@@ -1,0 +1,148 @@
+"""A scenario's world in motion, without ROS."""
+
+import re
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from tandem_core.errors import InputError, RunError, suggestion
+from tandem_core.frames import Array
+from tandem_core.scenario import Scenario
+from tandem_geometry.figure import Figure
+from tandem_sim.gazebo.engine import GazeboPhysics
+from tandem_sim.lighting import daylight
+from tandem_sim.physics import Contact, Frame, Physics
+from tandem_sim.puppet import Puppet
+from tandem_sim.robot_driver import RobotDriver
+from tandem_sim.scene import build_scene
+
+LIGHT_PERIOD = 60.0
+
+
+class Simulation:
+    """After each `step`, `names` and `poses` hold everything that can move.
+
+    `frames` are the noisy sensor frames taken a tick earlier, and `contacts` those of the tick.
+    """
+
+    def __init__(self, scenario: Scenario, figures: tuple[Figure, ...] = ()) -> None:
+        self.scenario = scenario
+        self.scene = build_scene(scenario, figures)
+        self.physics: Physics = GazeboPhysics(self.scene)
+        self.robots = {
+            body.name: RobotDriver(body, self.physics, self.scene.step, scenario.seed)
+            for body in self.scene.robots
+        }
+        self.people = {figure.name: Puppet(figure, self.physics) for figure in figures}
+        self.tick = 0
+        self.frames: list[Frame] = []
+        self.contacts: list[Contact] = []
+        self.names: list[str] = []
+        self._loads = {
+            name: robot for name in scenario.world.objects if (robot := self._carrier(name))
+        }
+        self._moving: list[str] = []
+        self._rows: dict[str, int] = {}
+        self._read_poses()
+        self._before = self.poses
+
+    @property
+    def time(self) -> float:
+        return round(self.tick * self.scenario.physics.tick, 9)
+
+    def step(self) -> None:
+        """Advance one tick."""
+        tick = self.scenario.physics.tick
+        for puppet in self.people.values():
+            first = self._rows[puppet.links[0]]
+            puppet.drive(self.poses[first : first + len(puppet.links)], self.time, tick)
+        frames = self.physics.step(self._servo)
+        self.tick += 1
+        self.frames = [self.robots[frame.robot].with_noise(frame) for frame in frames]
+        self.contacts = [touch for touch in self.physics.contacts() if not self._is_load(touch)]
+        for robot in self.robots.values():
+            robot.read_encoders(tick)
+        self._before = self.poses
+        self._read_poses()
+        if self.tick % round(LIGHT_PERIOD / tick) == 0:
+            self.physics.set_lights(daylight(self.scenario.hour_at(self.time)))
+
+    def _servo(self) -> None:
+        for robot in self.robots.values():
+            robot.servo()
+
+    def _read_poses(self) -> None:
+        moving = self.physics.models(moving_only=True)
+        changed = moving != self._moving
+        if changed:
+            self._moving = moving
+            self.names = [
+                name
+                for model in moving
+                for name in (self.people[model].links if model in self.people else [model])
+            ]
+            self._rows = {name: row for row, name in enumerate(self.names)}
+        self.poses: Array = self.physics.poses(self.names)
+        if changed:
+            self._before = self.poses
+        if not np.isfinite(self.poses).all():
+            lost = self.names[int(np.argmin(np.isfinite(self.poses).all(axis=1)))]
+            raise RunError(f"physics diverged at {self.time} s, first at {lost}; lower physics.step")
+
+    def _carrier(self, name: str) -> str | None:
+        """The robot on which an object starts, if any."""
+        parent = self.scenario.world.objects[name].attach_to
+        if parent in self.scenario.world.objects:
+            return self._carrier(parent)
+        return parent and parent.partition("/")[0]
+
+    def _is_load(self, touch: Contact) -> bool:
+        """Whether a robot touches what it carries. Once that has fallen off, it counts."""
+        first, second = (name.partition("/")[0] for name in (touch.first, touch.second))
+        if self._loads.get(second) != first or second not in self._rows:
+            return False
+        offset = self.poses[self._rows[second], :3] - self.poses[self._rows[first], :3]
+        return bool(np.hypot(*offset[:2]) < self.scenario.robots[first].radius)
+
+    def pose(self, name: str) -> Array:
+        """The pose row of a model, or of a body segment as `person/segment`."""
+        if name not in self._rows:
+            self._require(name)
+        return np.asarray(self.physics.poses([name])[0])
+
+    def twist(self, name: str) -> Array:
+        """Linear and angular velocity in the world frame, averaged over the last tick."""
+        row = self._rows.get(self.people[name].links[0] if name in self.people else name)
+        if row is None:
+            return np.zeros(6)
+        now, before = self.poses[row], self._before[row]
+        turn = Rotation.from_quat(now[3:]) * Rotation.from_quat(before[3:]).inv()
+        change = np.concatenate([now[:3] - before[:3], turn.as_rotvec()])
+        return np.asarray(change / self.scenario.physics.tick)
+
+    def place(self, name: str, pose: Array) -> None:
+        """Put an object or a robot at a pose row during the next tick."""
+        self._require(name, but={"floor", *self.people})
+        self.physics.place(name, pose)
+
+    def spawn(self, name: str, description: str, pose: Array) -> None:
+        """Add an SDF or URDF model during the next tick."""
+        if not re.fullmatch(r"[A-Za-z][\w-]*", name, re.ASCII):
+            raise InputError(f"'{name}' is no name: start with a letter, then letters, digits, _ or -")
+        if name in self.physics.models():
+            raise InputError(f"there is already a '{name}'")
+        self.physics.spawn(name, description, pose)
+
+    def delete(self, name: str) -> None:
+        """Remove an object during the next tick."""
+        self._require(name, but={"floor", *self.people, *self.robots})
+        self.physics.delete(name)
+
+    def _require(self, name: str, but: set[str] | None = None) -> None:
+        if name not in self.physics.models():
+            raise InputError(f"there is no '{name}'; {suggestion(name, self.physics.models())}")
+        if name in (but or ()):
+            raise InputError(f"that cannot be done to '{name}' during a run")
+
+    def close(self) -> None:
+        self.physics.close()
