@@ -22,6 +22,7 @@ _START = ("starttime", "start", "startdatetime", "begin", "from", "timestamp", "
 _END = ("endtime", "end", "enddatetime", "stop", "to", "until")
 _LABEL = ("place", "room", "activity", "adl", "location")
 _ACTIVITY = ("activity", "adl")
+_LIKE_A_TIME = re.compile(r"\d:\d\d|^\d{5}|\d[-/.]\d+[-/.]\d")
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,9 @@ def _find_header(lines: list[str]) -> _Header | None:
             start, end, label = (_column(names, wanted) for wanted in (_START, _END, _LABEL))
             if start is not None and label is not None:
                 # A log of instants has no end column.
-                return _Header(number, separator, names, start, start if end is None else end, label)
+                return _Header(
+                    number, separator, names, start, start if end is None else end, label
+                )
     return None
 
 
@@ -130,14 +133,11 @@ def _column(names: tuple[str, ...], wanted: tuple[str, ...]) -> int | None:
 
 def _rows(lines: list[str], header: _Header, path: Path) -> Iterator[tuple[int, str, str, str]]:
     """Line, start, end and label of every row of data."""
-    for number, line in enumerate(lines[header.line :], start=header.line + 1):
+    for number, raw_cells in _records(lines, header, path):
+        cells = [" ".join(cell.split()) for cell in raw_cells]
         # Rules, empty rows, notes and repeated headers have no time in them.
-        if line.lstrip().startswith("#") or not re.search(r"\d:\d\d|\d{5}|\d[-/.]\d+[-/.]\d", line):
+        if not any(_LIKE_A_TIME.search(cell) for cell in cells) or cells[0].startswith("#"):
             continue
-        try:
-            cells = [" ".join(cell.split()) for cell in _cells(line, header)]
-        except csv.Error as error:
-            raise InputError(f"this row cannot be read: {error}", path, number) from None
         if any(cells[len(header.names) :]):
             cause = f"this row has {len(cells)} values, and the header {len(header.names)}"
             raise InputError(cause, path, number)
@@ -146,11 +146,29 @@ def _rows(lines: list[str], header: _Header, path: Path) -> Iterator[tuple[int, 
         yield number, start, end, cells[header.label]
 
 
-def _cells(line: str, header: _Header) -> list[str]:
-    if header.separator != _ALIGNED:
-        return next(csv.reader([line], delimiter=header.separator, skipinitialspace=True))
+def _records(lines: list[str], header: _Header, path: Path) -> Iterator[tuple[int, list[str]]]:
+    """The first line and the cells of everything below the header."""
+    body, number = lines[header.line :], header.line + 1
+    separator = header.separator
+    # Quotes beside tabs come from a spreadsheet, which writes one tab between values.
+    if separator == _ALIGNED and any('\t"' in line or '"\t' in line for line in body):
+        separator = "\t"
+    if separator == _ALIGNED:
+        yield from enumerate((_aligned_cells(line, header) for line in body), start=number)
+        return
+    ended = (line.rstrip() + "\n" for line in body)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        for cells in reader:
+            yield number, cells
+            number = header.line + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"check the quotes in this row: {error}", path, number) from None
+
+
+def _aligned_cells(line: str, header: _Header) -> list[str]:
     # Columns that are lined up by eye have uneven runs of tabs and spaces between them.
-    by_runs = re.split(r"\s*\t\s*| {2,}", line.strip())
+    by_runs = re.split(r"\s{2,}|\t", line.strip())
     if len(by_runs) != len(header.names):
         by_tabs = line.split("\t")
         words = re.finditer(rf"(?=\d){TIMESTAMP.pattern}|\S+", line, TIMESTAMP.flags)
