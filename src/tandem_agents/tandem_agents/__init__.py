@@ -1,0 +1,1 @@
+"""Behaviour trees for the robots' tasks."""
