@@ -9,7 +9,7 @@ import numpy as np
 from tandem_core.errors import InputError
 from tandem_core.frames import Array, Pose2
 from tandem_core.scenario import Scenario
-from tandem_geometry.grid_search import distances_from, shortest_path
+from tandem_geometry.grid_search import distances_from, shortest_path, straightened
 from tandem_geometry.map_file import read_map
 from tandem_geometry.occupancy_map import FREE, OCCUPIED, UNKNOWN, OccupancyMap
 from tandem_geometry.solids import Solid, part_pose, part_solids, wall_solids
@@ -95,7 +95,7 @@ class FloorPlan:
         found = shortest_path(costs, self.grid.cells_at(entry), self.grid.cells_at(leave))
         if found is None:
             return None
-        corners = self._corners(self.grid.centres(found.cells), costs)
+        corners = self.grid.centres(straightened(costs, found.cells))
         first = [start] if np.array_equal(entry, start) else [start, entry]
         last = [goal] if np.array_equal(leave, goal) else [leave, goal]
         return np.array([*first, *corners[1:-1], *last], dtype=float)
@@ -162,27 +162,6 @@ class FloorPlan:
             if reach > 0:
                 cv2.circle(costs, (column, row), int(reach / self.grid.resolution), (math.inf,), -1)
         return costs
-
-    def _corners(self, points: Array, costs: Array) -> list[Array]:
-        """Straighten a path of cells wherever that passes nothing more closely."""
-        along = self.grid.look_up(costs, points, math.inf)
-        kept = [0]
-        while kept[-1] < len(points) - 1:
-            here = kept[-1]
-            reached, stride = here + 1, 2
-            while stride:
-                there = min(reached + stride, len(points) - 1)
-                line = np.linspace(points[here], points[there], 2 * (there - here) + 1)
-                passed, before = self.grid.look_up(costs, line, math.inf), along[here : there + 1]
-                as_good = (
-                    passed.max() <= before.max() + 0.1 and passed.mean() <= before.mean() + 0.1
-                )
-                if there > reached and as_good:
-                    reached, stride = there, stride * 2
-                else:
-                    stride //= 4
-            kept.append(reached)
-        return list(points[kept])
 
 
 def map_walls(grid: OccupancyMap, height: float = 2.4, color: str = "#e8e8e4") -> list[Solid]:

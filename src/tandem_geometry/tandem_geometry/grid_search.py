@@ -16,6 +16,8 @@ from tandem_core.frames import Array
 
 Cell = tuple[int, int] | Array
 _DIAGONAL = math.sqrt(2)
+_SLACK = 0.1  # of cell cost that a straight line may add
+_PATIENCE = 12  # cells tried beyond the last one that a straight line reached
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,11 @@ def distances_from(grid: Array, start: Cell, limit: float = math.inf) -> Array:
     if not _passable(costs, start):
         return np.full(costs.shape, math.inf)
     return np.asarray(_search(costs, int(start[0]), int(start[1]), -1, -1, float(limit))[0])
+
+
+def straightened(grid: Array, cells: Array) -> Array:
+    """The corners of a path, once it is pulled straight wherever that costs no more."""
+    return np.asarray(cells[_corners(_cell_costs(grid), np.ascontiguousarray(cells))])
 
 
 def _cell_costs(grid: Array) -> Array:
@@ -99,3 +106,36 @@ def _trace_back(steps: Array, row: int, column: int) -> Array:
         row, column = row - (step // 3 - 1), column - (step % 3 - 1)
         cells.append((row, column))
     return np.array(cells[::-1])
+
+
+@njit(cache=True)
+def _corners(costs: Array, cells: Array) -> Array:
+    kept = np.zeros(len(cells), dtype=np.bool_)
+    kept[0] = True
+    here = 0
+    while here < len(cells) - 1:
+        reached, total, worst = here + 1, 0.0, float(costs[cells[here, 0], cells[here, 1]])
+        for there in range(here + 1, len(cells)):
+            cost = float(costs[cells[there, 0], cells[there, 1]])
+            total, worst = total + cost, max(worst, cost)
+            line_mean, line_worst = _line_costs(costs, cells[here], cells[there])
+            if line_worst <= worst + _SLACK and line_mean <= total / (there - here) + _SLACK:
+                reached = there
+            elif there > reached + _PATIENCE:
+                break
+        kept[reached] = True
+        here = reached
+    return kept
+
+
+@njit(cache=True)
+def _line_costs(costs: Array, start: Array, end: Array) -> tuple[float, float]:
+    """The mean and the highest cost under a straight line."""
+    down, across = end[0] - start[0], end[1] - start[1]
+    count = 2 * max(abs(down), abs(across))
+    total, worst = 0.0, 0.0
+    for index in range(1, count + 1):
+        row = int(start[0] + 0.5 + down * index / count)
+        column = int(start[1] + 0.5 + across * index / count)
+        total, worst = total + costs[row, column], max(worst, float(costs[row, column]))
+    return total / count, worst

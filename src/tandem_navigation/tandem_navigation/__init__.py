@@ -1,0 +1,1 @@
+"""Mapping, localisation, planning and base control."""

@@ -1,0 +1,79 @@
+"""The node through which every velocity command passes on its way to the wheels."""
+
+import math
+
+from geometry_msgs.msg import PoseStamped, Twist
+from nav_msgs.msg import Odometry
+from sensor_msgs.msg import LaserScan
+
+from tandem_core.frames import Pose2
+from tandem_geometry.placement import robot_start
+from tandem_navigation.guard import Guard
+from tandem_navigation.messages import lidar_mount, scan_of, twist_message, velocity_of
+from tandem_navigation.obstacles import Velocity
+from tandem_navigation.pose_history import PoseHistory
+from tandem_navigation.senses import Senses
+from tandem_ros import convert, qos
+from tandem_ros.node import NodeSetup, TandemNode
+
+COMMAND_LIFE = 0.5  # seconds
+RECHECK = 0.09  # seconds after which a standing command is checked again
+
+
+class GuardNode(TandemNode):
+    """From `cmd_vel` to `cmd_vel_safe`.
+
+    It works on odometry, so it needs no other node. Where `scan_pose` comes, that takes the drift
+    out of what it remembers.
+    """
+
+    def __init__(self, setup: NodeSetup) -> None:
+        super().__init__(setup)
+        assert setup.robot is not None
+        self._guard = Guard(self.robot)
+        self._mount = lidar_mount(self.robot)
+        self._odometry = PoseHistory()
+        self._correction = robot_start(self.scenario, setup.robot)
+        self._actual = Velocity()
+        self._wanted: Velocity | None = None
+        self._wanted_at = self._checked_at = -math.inf
+        self._safe = self.create_publisher(Twist, "cmd_vel_safe", qos.STREAM)
+        self.create_subscription(Odometry, "odom", self._on_odometry, qos.STREAM)
+        if self.robot.navigation is not None:
+            self.create_subscription(PoseStamped, "scan_pose", self._on_scan_pose, qos.STREAM)
+        self.create_subscription(LaserScan, "scan", self._on_scan, qos.STREAM)
+        self.create_subscription(Twist, "cmd_vel", self._on_command, qos.STREAM)
+        Senses(self, self._guard.surroundings, self._pose_at, on_bump=self._pass_on)
+
+    def _pose_at(self, time: float) -> Pose2:
+        return self._correction @ self._odometry.at(time)
+
+    def _on_odometry(self, message: Odometry) -> None:
+        time = convert.seconds(message.header.stamp)
+        self._odometry.add(time, convert.floor_pose(message.pose.pose))
+        self._actual = velocity_of(message.twist.twist)
+        if time - self._checked_at > RECHECK + self.scenario.physics.tick:
+            self._pass_on()
+
+    def _on_scan_pose(self, message: PoseStamped) -> None:
+        odometry = self._odometry.at(convert.seconds(message.header.stamp))
+        self._correction = convert.floor_pose(message.pose) @ odometry.inverse()
+
+    def _on_scan(self, message: LaserScan) -> None:
+        if (scan := scan_of(message, self._mount)) is not None:
+            self._guard.surroundings.add_scan(scan, self._pose_at(scan.time))
+            self._pass_on()
+
+    def _on_command(self, message: Twist) -> None:
+        self._wanted, self._wanted_at = velocity_of(message), self.now()
+        self._pass_on()
+
+    def _pass_on(self) -> None:
+        if self._wanted is None:
+            return
+        now = self._checked_at = self.now()
+        if now - self._wanted_at > COMMAND_LIFE:
+            self._wanted, safe = None, Velocity()
+        else:
+            safe = self._guard.limit(self._wanted, now, self._pose_at(now), self._actual)
+        self._safe.publish(twist_message(safe))

@@ -1,0 +1,78 @@
+"""Tells which of a scan's returns are people: those that move, or did a while ago."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from tandem_core.frames import Array, Pose2
+from tandem_navigation.obstacles import nearest_point
+from tandem_navigation.scan import Scan
+
+RANGE = 4.0  # metres
+LOOK_BACK = (0.3, 0.9)  # seconds; the longer one outlasts a planted foot
+MOVED = 0.12  # metres that an earlier scan must have seen past a return
+CLUSTER_GAP = 0.10  # metres between neighbouring returns on one thing
+LEGS_WIDTH = 0.55  # metres: two legs side by side, or one foot behind the other
+FOLLOW = 0.25  # metres from a return to the one in the scan before whose past it inherits
+
+
+class LegTracker:
+    """Holds the latest scan's near returns as `points`, in a fixed frame, and masks over them.
+
+    `moving` are where an earlier scan saw free floor. `slim` belong to something no wider than
+    a pair of legs. `legs` are slim and were taken for a person within the last `memory` seconds.
+    """
+
+    def __init__(self, memory: float) -> None:
+        self._memory = memory
+        self._earlier: deque[tuple[Scan, Pose2]] = deque()
+        self._time = 0.0
+        self._last_person = np.empty(0)
+        self.points = np.empty((0, 2))
+        self.moving = np.empty(0, dtype=bool)
+        self.slim = np.empty(0, dtype=bool)
+
+    @property
+    def legs(self) -> Array:
+        return np.asarray(self.slim & (self._last_person > self._time - self._memory))
+
+    def update(self, scan: Scan, pose: Pose2) -> None:
+        points = pose.apply(scan.ends[scan.hits & (scan.reach < RANGE)])
+        clusters, slim = _clusters(points)
+        appeared = self._appeared(points, scan.time)
+        # A single return can be a chair's leg that the earlier beams went by.
+        moving = appeared & (np.bincount(clusters, appeared)[clusters] >= 2)
+        last_person = np.where(moving, scan.time, -math.inf)
+        if self.legs.any():
+            gaps, before = nearest_point(points[slim], self.points)
+            inherited = np.where(gaps < FOLLOW, self._last_person[before], -math.inf)
+            last_person[slim] = np.maximum(last_person[slim], inherited)
+        self.points, self.moving, self.slim = points, moving, slim
+        self._time, self._last_person = scan.time, last_person
+        self._earlier.append((scan, pose))
+        while self._earlier[0][0].time < scan.time - LOOK_BACK[-1]:
+            self._earlier.popleft()
+
+    def mark(self, chosen: Array) -> None:
+        """Take these returns for a person, on other evidence."""
+        self._last_person[chosen] = self._time
+
+    def _appeared(self, points: Array, time: float) -> Array:
+        appeared = np.zeros(len(points), dtype=bool)
+        for age in LOOK_BACK if self._earlier else ():
+            misses = [abs(time - age - scan.time) for scan, _ in self._earlier]
+            scan, pose = self._earlier[misses.index(min(misses))]
+            appeared |= scan.sees_past(pose.inverse().apply(points), MOVED)
+        return appeared
+
+
+def _clusters(points: Array) -> tuple[Array, Array]:
+    """Each return's cluster, and whether that is slim. Returns come in the order of the beams."""
+    if not len(points):
+        return np.empty(0, dtype=int), np.empty(0, dtype=bool)
+    steps = np.diff(points, axis=0)
+    starts = np.concatenate([[True], np.hypot(steps[:, 0], steps[:, 1]) > CLUSTER_GAP])
+    clusters, firsts = np.cumsum(starts) - 1, np.flatnonzero(starts)
+    extents = np.maximum.reduceat(points, firsts) - np.minimum.reduceat(points, firsts)
+    return clusters, (np.hypot(extents[:, 0], extents[:, 1]) < LEGS_WIDTH)[clusters]
