@@ -79,7 +79,11 @@ def part_solids(part: Part, pose: Array) -> list[Solid]:
     """The pieces of an object that stands at the 4x4 `pose`."""
     return [
         Solid(
-            shape.kind, shape.size, pose @ shape.pose.matrix(), shape.color or part.color, shape.solid
+            shape.kind,
+            shape.size,
+            pose @ shape.pose.matrix(),
+            shape.color or part.color,
+            shape.solid,
         )
         for shape in part.shapes
     ]

@@ -83,7 +83,9 @@ class _Reader:
         for element in self.root.findall(tag):
             name = self._attribute(element, "name")
             if name in elements:
-                self.fail(element, f"{tag} '{name}' is already on line {self.lines[elements[name]]}")
+                self.fail(
+                    element, f"{tag} '{name}' is already on line {self.lines[elements[name]]}"
+                )
             elements[name] = element
         return elements
 
@@ -165,10 +167,10 @@ class _Reader:
             tried = [folder / rest, folder.parent / rest, folder.parent.parent / package / rest]
         else:
             tried = [folder / (unquote(name[7:]) if name.startswith("file://") else name)]
-        for path in tried:
-            if path.is_file():
-                return path
-        self.fail(element, f"mesh '{name}' is missing; tried {', '.join(map(str, tried))}")
+        found = next(filter(Path.is_file, tried), None)
+        if found is None:
+            self.fail(element, f"mesh '{name}' is missing; tried {', '.join(map(str, tried))}")
+        return found
 
     def _color(self, element: Element) -> str | None:
         material = element.find("material")

@@ -17,6 +17,7 @@ CASCADE = "haarcascade_frontalface_alt2.xml"
 # The cut-out around a head is this many metres wide, and is resampled to this many pixels.
 WINDOW_WIDTH, WINDOW_PIXELS = 0.5, 112
 SMALLEST_FACE, LARGEST_FACE = 0.12, 0.28
+LOW_CONTRAST = 30
 # The cascade knows upright faces only, so the picture is turned for somebody who lies.
 UPRIGHT = (0,)
 ANY_WAY_UP = (0, 90, -90, 60, -60, 120, -120, 30, -30)
@@ -45,6 +46,8 @@ def find_face(view: View, head: Array, turns_deg: tuple[int, ...]) -> Face | Non
         to_window[:, 2] += WINDOW_PIXELS / 2 - pixel
         size = (WINDOW_PIXELS, WINDOW_PIXELS)
         window = cv2.warpAffine(grey, to_window, size, borderMode=cv2.BORDER_REPLICATE)
+        # The cascade skips windows of low contrast, as dark skin and night give.
+        window = cv2.equalizeHist(window) if window.std() < LOW_CONTRAST else window
         found = _cascade().detectMultiScale(
             window, 1.1, 2, minSize=(smallest, smallest), maxSize=(largest, largest)
         )

@@ -7,11 +7,11 @@ from typing import TypeVar
 import cv2
 from geometry_msgs.msg import Point, PoseStamped
 from sensor_msgs.msg import CompressedImage, Image, JointState, PointCloud2
-from tandem_interfaces.msg import Sighting, Sightings
 
 from tandem_core.frames import Pose2
 from tandem_geometry.pinhole import Pinhole
 from tandem_geometry.urdf_file import read_urdf
+from tandem_interfaces.msg import Sighting, Sightings
 from tandem_perception.obstacles import obstacle_points
 from tandem_perception.people import SeenPerson, find_people
 from tandem_perception.picture import marked_jpeg
@@ -61,7 +61,9 @@ class PerceptionNode(TandemNode):
             return
         angles = dict(zip(joints.name, joints.position, strict=False))
         lens_pose = self._urdf.link_pose(self._camera.link, angles)
-        view = View.of(Pinhole.of(self._camera), lens_pose, image_pixels(color), image_pixels(depth))
+        view = View.of(
+            Pinhole.of(self._camera), lens_pose, image_pixels(color), image_pixels(depth)
+        )
         points = obstacle_points(view, self.robot.radius, self.robot.height)
         self._cloud.publish(cloud_message(points, header(time, self.frame(self._urdf.root))))
         self._publish_people(view, time)

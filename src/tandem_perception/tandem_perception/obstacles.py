@@ -7,7 +7,7 @@ from tandem_perception.view import View
 
 CELL = 0.05
 REACH = 3.5
-# Lower than a hand on the floor, higher than a rug. The margin for noise and pitch grows with range.
+# Lower than a hand on the floor, higher than a rug. Noise and pitch need more with range.
 FLOOR_HEIGHT = 0.018
 FLOOR_HEIGHT_PER_METRE = 0.005
 OWN_MARGIN = 0.03

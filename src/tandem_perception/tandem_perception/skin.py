@@ -16,7 +16,12 @@ FEWEST_PIXELS = 6
 SMALLEST_AREA, LARGEST_AREA = 0.001, 0.12
 LONGEST = 0.85
 # The least spread of brightness, as a share of its mean, that the shading of a round thing shows.
-ROUND_SHADING = 0.02
+ROUND_SHADING = 0.015
+
+# sRGB is linear in its darkest tones, which shifts hue at night. A pure power law does not.
+_LEVELS = np.arange(256) / 255
+_LIGHT = np.where(_LEVELS < 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
+_POWER_LAW = (_LIGHT ** (1 / 2.2)).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ class Patch:
 
 
 def skin_patches(view: View) -> list[Patch]:
-    hsv = cv2.cvtColor(view.color.astype(np.float32) / 255, cv2.COLOR_RGB2HSV)
+    hsv = cv2.cvtColor(cv2.LUT(view.color, _POWER_LAW), cv2.COLOR_RGB2HSV)
     mask = cv2.inRange(hsv, np.array(DARKEST_SKIN), np.array(LIGHTEST_SKIN))
     if not mask.any():
         return []
@@ -70,8 +75,8 @@ def _patch(view: View, window: tuple[slice, ...], own: Array, brightness: Array)
 
 
 def _is_round(brightness: Array) -> bool:
-    """A flat face has one brightness, and a box shows at most three; a round thing has a range."""
+    """Half of a box's pixels are on one face, and equally bright. Not so on a round thing."""
     levels = np.sort(brightness)
-    third = max(len(levels) // 3, 2)
-    tightest = (levels[third:] - levels[:-third]).min()
+    half = len(levels) // 2
+    tightest = (levels[half:] - levels[:-half]).min()
     return bool(tightest > ROUND_SHADING * levels.mean())

@@ -17,7 +17,7 @@ STRIDE = 2
 class View:
     """`image` is RGB at full size. `color`, `depth` and `points` are at every STRIDE-th pixel.
 
-    `camera` is the lens's 4x4 pose. Where nothing is in range, depth is infinite and points are NaN.
+    `camera` is the lens's 4x4 pose. Out of range, depth is infinite and points are NaN.
     """
 
     lens: Pinhole

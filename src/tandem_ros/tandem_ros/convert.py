@@ -39,7 +39,9 @@ def row_of_floor_pose(pose: Pose2) -> Array:
 
 def pose_message(pose: Pose2 | Array) -> Pose:
     """From a pose on the floor or a pose row."""
-    x, y, z, qx, qy, qz, qw = (row_of_floor_pose(pose) if isinstance(pose, Pose2) else pose).tolist()
+    x, y, z, qx, qy, qz, qw = (
+        row_of_floor_pose(pose) if isinstance(pose, Pose2) else pose
+    ).tolist()
     return Pose(position=Point(x=x, y=y, z=z), orientation=Quaternion(x=qx, y=qy, z=qz, w=qw))
 
 
@@ -56,7 +58,9 @@ def floor_pose(pose: Pose) -> Pose2:
     return Pose2.from_row(pose_row(pose))
 
 
-def transform_message(pose: Pose2 | Array, time: float, parent: str, child: str) -> TransformStamped:
+def transform_message(
+    pose: Pose2 | Array, time: float, parent: str, child: str
+) -> TransformStamped:
     """The pose of frame `child` in frame `parent`, for tf."""
     message = TransformStamped(header=header(time, parent), child_frame_id=child)
     placed = pose_message(pose)

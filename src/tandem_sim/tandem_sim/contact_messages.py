@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from gazebo_msgs.msg import ContactsState, ContactState
 from geometry_msgs.msg import Vector3, Wrench
 from std_msgs.msg import Header
 
+from gazebo_msgs.msg import ContactsState, ContactState
 from tandem_core.frames import Array
 from tandem_ros.convert import floats
 from tandem_sim.physics import Contact

@@ -1,11 +1,10 @@
 """The simulator node: it owns the clock, and stands where the hardware would."""
 
 import numpy as np
-from gazebo_msgs.msg import ContactsState
 from rosgraph_msgs.msg import Clock
-from tandem_interfaces.msg import People, WorldState
-from tf2_msgs.msg import TFMessage
 
+from gazebo_msgs.msg import ContactsState
+from tandem_interfaces.msg import People, WorldState
 from tandem_ros import qos
 from tandem_ros.convert import floats, header, seconds, stamp
 from tandem_ros.node import NodeSetup, TandemNode
@@ -13,6 +12,7 @@ from tandem_sim.contact_messages import contacts_message
 from tandem_sim.robot_topics import RobotTopics
 from tandem_sim.simulation import Simulation
 from tandem_sim.world_services import WorldServices
+from tf2_msgs.msg import TFMessage
 
 
 class SimulatorNode(TandemNode):

@@ -14,7 +14,7 @@ from tandem_sim.lighting import Light
 
 @dataclass(frozen=True)
 class Contact:
-    """Two links that touch. `positions` and `normals` have a row a point; `force` acts on `first`."""
+    """Two links that touch. Arrays have a row for each point; `force` acts on `first`."""
 
     first: str
     second: str

@@ -112,7 +112,9 @@ class RobotDriver:
         assert spec.camera is not None
         if frame.kind == "depth":
             grain = self._next_grain(frame, spec.camera.depth_noise, np.float32)
-            return replace(frame, data=data + grain * np.minimum(np.abs(data), spec.camera.range) ** 2)
+            return replace(
+                frame, data=data + grain * np.minimum(np.abs(data), spec.camera.range) ** 2
+            )
         grain = self._next_grain(frame, spec.camera.color_noise, np.int16)
         return replace(frame, data=np.clip(data + grain, 0, 255).astype(np.uint8))
 

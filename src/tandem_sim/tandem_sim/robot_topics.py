@@ -4,7 +4,6 @@ import array
 import math
 from dataclasses import replace
 
-from gazebo_msgs.msg import ContactsState
 from geometry_msgs.msg import TransformStamped, Twist
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
@@ -12,6 +11,7 @@ from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import CameraInfo, Image, JointState, LaserScan
 from std_msgs.msg import Header, String
 
+from gazebo_msgs.msg import ContactsState
 from tandem_core.frames import Array, pose_row_of, transform
 from tandem_geometry.pinhole import Pinhole
 from tandem_geometry.urdf import Joint
@@ -74,7 +74,9 @@ class RobotTopics:
         self._odom.publish(odometry)
         positions = driver.positions
         self._joints.publish(
-            JointState(header=header(now, ""), name=list(positions), position=list(positions.values()))
+            JointState(
+                header=header(now, ""), name=list(positions), position=list(positions.values())
+            )
         )
 
     def publish_frame(self, frame: Frame) -> None:

@@ -69,7 +69,9 @@ class Scene:
 def build_scene(scenario: Scenario, figures: tuple[Figure, ...]) -> Scene:
     world = scenario.world
     robots = {name: _robot(scenario, name) for name in scenario.robots}
-    walls = wall_solids(world) + (map_walls(read_map(world.map), world.wall_height) if world.map else [])
+    walls = wall_solids(world) + (
+        map_walls(read_map(world.map), world.wall_height) if world.map else []
+    )
     bodies = [Body("walls", np.eye(4), {"body": walls})] if walls else []
     for name, part in world.objects.items():
         if part.mass is None and part.attach_to is not None:

@@ -16,7 +16,8 @@ from tandem_sim.puppet import Puppet
 from tandem_sim.robot_driver import RobotDriver
 from tandem_sim.scene import build_scene
 
-LIGHT_PERIOD = 60.0
+# Seconds between changes of the light. The sun moves two degrees in that time.
+LIGHT_PERIOD = 600.0
 
 
 class Simulation:
@@ -87,7 +88,9 @@ class Simulation:
             self._before = self.poses
         if not np.isfinite(self.poses).all():
             lost = self.names[int(np.argmin(np.isfinite(self.poses).all(axis=1)))]
-            raise RunError(f"physics diverged at {self.time} s, first at {lost}; lower physics.step")
+            raise RunError(
+                f"physics diverged at {self.time} s, first at {lost}; lower physics.step"
+            )
 
     def _carrier(self, name: str) -> str | None:
         """The robot on which an object starts, if any."""
@@ -128,7 +131,9 @@ class Simulation:
     def spawn(self, name: str, description: str, pose: Array) -> None:
         """Add an SDF or URDF model during the next tick."""
         if not re.fullmatch(r"[A-Za-z][\w-]*", name, re.ASCII):
-            raise InputError(f"'{name}' is no name: start with a letter, then letters, digits, _ or -")
+            raise InputError(
+                f"'{name}' is no name: start with a letter, then letters, digits, _ or -"
+            )
         if name in self.physics.models():
             raise InputError(f"there is already a '{name}'")
         self.physics.spawn(name, description, pose)

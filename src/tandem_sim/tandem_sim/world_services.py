@@ -3,12 +3,12 @@
 from typing import Any
 
 import numpy as np
-from gazebo_msgs.msg import EntityState, ModelStates
-from gazebo_msgs.srv import DeleteEntity, GetEntityState, SetEntityState, SpawnEntity
 from geometry_msgs.msg import Pose, Twist
 from rclpy.node import Node
 from rclpy.task import Future
 
+from gazebo_msgs.msg import EntityState, ModelStates
+from gazebo_msgs.srv import DeleteEntity, GetEntityState, SetEntityState, SpawnEntity
 from tandem_core.errors import InputError
 from tandem_core.frames import Array, matrix_of, pose_row_of
 from tandem_ros import qos

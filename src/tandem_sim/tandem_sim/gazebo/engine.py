@@ -13,14 +13,15 @@ from gz import sim as gz_sim
 from gz.msgs.boolean_pb2 import Boolean
 from gz.msgs.entity_factory_pb2 import EntityFactory
 from gz.msgs.entity_pb2 import Entity
+from gz.msgs.light_pb2 import Light as LightMessage
 
 from tandem_core.errors import RunError
 from tandem_core.frames import Array
 from tandem_sim.gazebo.inbox import PATIENCE, Inbox, Stream
-from tandem_sim.gazebo.process import prepare_process
+from tandem_sim.gazebo.process import own_signal_handlers, prepare_process
 from tandem_sim.gazebo.robot_sdf import joint_name
 from tandem_sim.gazebo.spawning import check_description
-from tandem_sim.gazebo.world_sdf import WORLD, write_world
+from tandem_sim.gazebo.world_sdf import WORLD, light_name, write_world
 from tandem_sim.lighting import Light
 from tandem_sim.physics import Contact, Frame, Physics
 from tandem_sim.scene import Scene
@@ -40,11 +41,15 @@ class GazeboPhysics(Physics):
         self._inbox = Inbox(scene)
         self._servo: Callable[[], None] = lambda: None
         self._ecm: Any = None
-        self._fixture = gz_sim.TestFixture(str(write_world(scene, Path(self._folder.name))))
+        with own_signal_handlers():
+            self._fixture: Any = gz_sim.TestFixture(
+                str(write_world(scene, Path(self._folder.name)))
+            )
         self._fixture.on_pre_update(self._before_step)
         self._fixture.finalize()
         self._server = self._fixture.server()
         self._steps = 0
+        self._rendering: list[Stream] = []
         self._run(1)
         if not self._server.has_entity("floor", 0):
             raise RunError("Gazebo could not load the world; its own message is above")
@@ -71,6 +76,7 @@ class GazeboPhysics(Physics):
     def _run(self, steps: int) -> None:
         self._server.run(True, steps, False)
         self._steps += steps
+        self._rendering = [s for s in self._inbox.streams if self._steps % s.period == 0]
 
     def _warm_up(self) -> None:
         """Take a fixed number of steps, however long the renderer needs to come up."""
@@ -90,16 +96,14 @@ class GazeboPhysics(Physics):
         self._run(1)
         self._inbox.take_contacts()
 
-    def _due(self) -> list[Stream]:
-        return [stream for stream in self._inbox.streams if self._steps % stream.period == 0]
+    def _await_frames(self) -> list[Frame]:
+        step, due, self._rendering = self._scene.step, self._rendering, []
+        run_time = round((self._steps - self._start) * step, 9)
+        return [Frame(s.robot, s.kind, run_time, s.take(self._steps * step)) for s in due]
 
     def step(self, servo: Callable[[], None]) -> list[Frame]:
         # The renderer reads the newest poses, so no step may be taken until it has finished.
-        step = self._scene.step
-        frames = [
-            Frame(due.robot, due.kind, (self._steps - self._start) * step, due.take(self._steps * step))
-            for due in self._due()
-        ]
+        frames = self._await_frames()
         self._servo = servo
         self._run(self._scene.steps_per_tick)
         self._contacts = self._inbox.take_contacts()
@@ -111,6 +115,7 @@ class GazeboPhysics(Physics):
         """Let the server run as Gazebo does by itself: frames are rendered, and thrown away."""
         for _ in range(math.ceil(seconds)):
             self._run(round(seconds / math.ceil(seconds) / self._scene.step))
+            self._await_frames()
             self._inbox.discard()
 
     def _index_models(self) -> None:
@@ -125,7 +130,9 @@ class GazeboPhysics(Physics):
         if name not in self._links:
             model_name, _, link = name.partition("/")
             model = self._models[model_name]
-            entity = model.link_by_name(self._ecm, link) if link else model.canonical_link(self._ecm)
+            entity = (
+                model.link_by_name(self._ecm, link) if link else model.canonical_link(self._ecm)
+            )
             self._links[name] = gz_sim.Link(entity)
         return self._links[name]
 
@@ -183,10 +190,18 @@ class GazeboPhysics(Physics):
 
     def set_lights(self, lights: Sequence[Light]) -> None:
         for light in lights:
-            lamp = gz_sim.Light(self._world.light_by_name(self._ecm, f"light#{light.name}"))
-            lamp.set_direction(self._ecm, gz_math.Vector3d(*light.direction))
-            lamp.set_diffuse_color(self._ecm, gz_math.Color(*light.color, 1.0))
+            # The setters of gz.sim.Light reset every other property, so send the whole light.
+            request = LightMessage(
+                name=light_name(light), type=LightMessage.DIRECTIONAL, intensity=1
+            )
+            request.direction.x, request.direction.y, request.direction.z = light.direction
+            request.diffuse.r, request.diffuse.g, request.diffuse.b = light.color
+            request.diffuse.a = request.specular.a = 1
+            self._command("light_config", request)
 
     def close(self) -> None:
+        # A render thread that is handing over a frame would wait for Python, and we for it.
+        self._await_frames()
         self._inbox.close()
+        self._server = self._fixture = self._ecm = None
         self._folder.cleanup()

@@ -7,6 +7,7 @@ runs far slower than one with a visual for each piece of furniture.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -50,10 +51,12 @@ def floor_triangles(floor: Floor, height: float) -> Triangles:
     starts, ends = floor.outline, np.roll(floor.outline, -1, axis=0)
     levels = np.unique(starts[:, 1])
     corners = []
-    for low, high in zip(levels, levels[1:], strict=False):
+    for low, high in pairwise(levels):
         crossing = (starts[:, 1] > low) != (ends[:, 1] > low)
         start, run = starts[crossing], (ends - starts)[crossing]
-        at_low, at_high = (start[:, 0] + (y - start[:, 1]) * run[:, 0] / run[:, 1] for y in (low, high))
+        at_low, at_high = (
+            start[:, 0] + (y - start[:, 1]) * run[:, 0] / run[:, 1] for y in (low, high)
+        )
         for left, right in np.argsort(at_low + at_high).reshape(-1, 2):
             a, b = (at_low[left], low, height), (at_low[right], low, height)
             c, d = (at_high[right], high, height), (at_high[left], high, height)

@@ -1,7 +1,11 @@
 """Settings that Gazebo reads from the process's environment."""
 
 import os
+import signal
+import threading
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 SYSTEM_EGL_FOLDERS = ("/etc/glvnd/egl_vendor.d", "/usr/share/glvnd/egl_vendor.d")
@@ -16,6 +20,17 @@ def prepare_process() -> None:
     os.environ.pop("DISPLAY", None)
     if os.environ.get("TANDEM_RENDERER") != "cpu" and has_gpu(Path("/dev")):
         os.environ.setdefault("__EGL_VENDOR_LIBRARY_DIRS", egl_folders())
+
+
+@contextmanager
+def own_signal_handlers() -> Iterator[None]:
+    """Take Ctrl-C and SIGTERM back from a new server, which would only stop stepping on them."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    yield
+    if threading.current_thread() is threading.main_thread():
+        for number, handler in handlers.items():
+            if handler is not None:
+                signal.signal(number, handler)
 
 
 def has_gpu(devices: Path) -> bool:

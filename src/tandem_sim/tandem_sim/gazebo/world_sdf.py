@@ -12,7 +12,7 @@ from tandem_sim.gazebo import sdf
 from tandem_sim.gazebo.meshes import floor_triangles, solid_triangles, write_obj
 from tandem_sim.gazebo.robot_sdf import add_robot
 from tandem_sim.gazebo.sdf import add
-from tandem_sim.lighting import AMBIENT
+from tandem_sim.lighting import AMBIENT, Light
 from tandem_sim.scene import Body, Floor, Scene
 
 WORLD = "tandem"
@@ -48,16 +48,23 @@ def write_world(scene: Scene, folder: Path) -> Path:
     return path
 
 
+def light_name(light: Light) -> str:
+    """Gazebo's name for a light, which no model can have."""
+    return f"light#{light.name}"
+
+
 def _add_system(world: Element, library: str, name: str) -> Element:
-    return add(world, "plugin", filename=f"gz-sim-{library}-system", name=f"gz::sim::systems::{name}")
+    return add(
+        world, "plugin", filename=f"gz-sim-{library}-system", name=f"gz::sim::systems::{name}"
+    )
 
 
 def _add_lights(world: Element, scene: Scene) -> None:
     add(world, "scene/ambient", (AMBIENT, AMBIENT, AMBIENT, 1))
-    add(world, "scene/background", (0.7, 0.7, 0.7, 1))
+    add(world, "scene/background", (0.2, 0.2, 0.2, 1))
     add(world, "scene/shadows", False)
     for light in scene.lights:
-        element = add(world, "light", name=f"light#{light.name}", type="directional")
+        element = add(world, "light", name=light_name(light), type="directional")
         add(element, "cast_shadows", False)
         add(element, "direction", light.direction)
         add(element, "diffuse", (*light.color, 1))
@@ -91,7 +98,9 @@ def _add_body(world: Element, body: Body, mesh_file: Path) -> None:
     for part, solids in body.parts.items():
         for solid in solids:
             if solid.solid:
-                sdf.add_shape(sdf.add_collision(link, part, mask, OBJECT_FRICTION), solid, np.eye(4))
+                sdf.add_shape(
+                    sdf.add_collision(link, part, mask, OBJECT_FRICTION), solid, np.eye(4)
+                )
     write_obj(mesh_file, (solid_triangles(s) for solids in body.parts.values() for s in solids))
     sdf.add_visual(link, Mesh(mesh_file, (1, 1, 1), np.eye(4), None), np.eye(4))
 
