@@ -1,0 +1,3 @@
+from tandem_bringup.cli import main
+
+main()

@@ -1,0 +1,66 @@
+"""Speed and memory of a whole scenario, with its shipped world and sensors."""
+
+import json
+import os
+import subprocess
+import sys
+
+from tandem_bringup.bench.figure import Figure
+from tandem_bringup.progress import say
+from tandem_core.errors import RunError
+
+# Several seeds, because the cost of a tick depends on what the robot sees and does.
+SEEDS = (0, 1, 2)
+SPEED_TARGET = 0.5
+MEMORY_LIMIT_MB = 2000.0
+LONG_RUN_FACTOR = 10
+FLAT_TARGET = 0.9
+REAL_TIME_TARGET = 0.98
+
+
+def bench_scenario(name: str, seconds: float) -> list[Figure]:
+    return [_speed(name, seconds), *_memory(name, seconds), _real_time(name, seconds)]
+
+
+def _speed(name: str, seconds: float) -> Figure:
+    """Runs end with their task, so that no idle robot flatters the figure."""
+    simulated = stack_wall = bare_wall = 0.0
+    for seed in SEEDS:
+        stack = _measure("lockstep", name, seed, seconds)
+        bare = _measure("bare", name, seed, stack["sim_seconds"])
+        simulated += stack["sim_seconds"]
+        stack_wall += stack["wall_seconds"]
+        bare_wall += bare["wall_seconds"]
+    measured = {
+        "real_time_factor": simulated / stack_wall,
+        "bare_real_time_factor": simulated / bare_wall,
+    }
+    return Figure(f"{name}.speed", bare_wall / stack_wall, SPEED_TARGET, measured)
+
+
+def _memory(name: str, seconds: float) -> list[Figure]:
+    short = _measure("memory", name, SEEDS[0], seconds)["peak_mb"]
+    long = _measure("memory", name, SEEDS[0], LONG_RUN_FACTOR * seconds)["peak_mb"]
+    peaks = {"short_peak_mb": short, "long_peak_mb": long}
+    return [
+        Figure(f"{name}.memory", MEMORY_LIMIT_MB / long, 1.0, {"peak_mb": long}),
+        Figure(f"{name}.flat_memory", short / long, FLAT_TARGET, peaks),
+    ]
+
+
+def _real_time(name: str, seconds: float) -> Figure:
+    paced = _measure("processes", name, SEEDS[0], seconds)
+    factor = paced["sim_seconds"] / paced["wall_seconds"]
+    return Figure(f"{name}.real_time", factor, REAL_TIME_TARGET, {"real_time_factor": factor})
+
+
+def _measure(what: str, name: str, seed: int, seconds: float) -> dict[str, float]:
+    """Each measurement has a fresh process, which inherits no memory and no warm renderer."""
+    say(f"measuring {what} on {name}, seed {seed}, {seconds:g} s")
+    command = [sys.executable, "-P", "-m", "tandem_bringup.bench.measure", str(os.getpid())]
+    command += [what, name, str(seed), str(seconds)]
+    child = subprocess.run(command, capture_output=True, text=True, check=False)
+    if child.returncode != 0:
+        raise RunError(f"the measurement failed:\n{child.stderr}")
+    measured: dict[str, float] = json.loads(child.stdout)
+    return measured

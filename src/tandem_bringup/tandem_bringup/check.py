@@ -1,0 +1,123 @@
+"""The check command: find out what kind of file it is, and say what its reader understood."""
+
+import os.path
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from tandem_bringup.nodes import describe_nodes
+from tandem_core.errors import InputError
+from tandem_core.routine import describe_log
+from tandem_core.scenario.loader import is_model_file
+from tandem_core.sensor_log import LIMIT_BYTES, is_sensor_log
+from tandem_core.text_file import read_text
+from tandem_core.yaml_file import read_yaml
+from tandem_geometry.map_file import IMAGE_ENDINGS, read_map
+from tandem_geometry.scenario_checks import load_checked, load_checked_model
+from tandem_geometry.urdf_file import read_urdf
+
+Description = dict[str, object]
+
+MAP_KEYS = {"image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh"}
+KNOWN = (
+    "scenarios, models and ROS maps (.yaml), motion capture (.bvh), robots (.urdf) "
+    "and sensor logs (.csv, .txt)"
+)
+
+
+def describe_file(name: str) -> Description:
+    """`kind`, and that kind's fields. `name` may also be a built-in scenario or a run's folder."""
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's raises for an unknown user
+    if not os.path.isfile(path):  # noqa: PTH113 - Path's raises for an overlong name
+        return _scenario(name)
+    reader = _READERS.get(path.suffix.lower()) or _reader_by_content(path)
+    return reader(path)
+
+
+def as_text(description: Description) -> str:
+    def shown(value: object) -> str:
+        return (", ".join(map(str, value)) or "none") if isinstance(value, list) else str(value)
+
+    return "\n".join(f"{key}: {shown(value)}" for key, value in description.items())
+
+
+def _reader_by_content(path: Path) -> Callable[[Path], Description]:
+    text = read_text(path, LIMIT_BYTES)
+    start = text[:10_000].lstrip()
+    if start.upper().startswith("HIERARCHY"):
+        return _motion
+    if start.startswith("<") and "<robot" in start:
+        return _robot
+    if is_sensor_log(text):
+        return _routine
+    if re.search(r"^(format_version|extends|world|robots|image):", start, re.MULTILINE):
+        return _yaml
+    raise InputError(f"is no kind of file that Tandem reads; those are {KNOWN}", path)
+
+
+def _yaml(path: Path) -> Description:
+    content = read_yaml(path).value
+    # Two of a map's keys, so that a map with one misspelt is still explained as a map.
+    if isinstance(content, dict) and ("image" in content or len(MAP_KEYS & content.keys()) >= 2):
+        return _map(path)
+    if is_model_file(path):
+        return {"kind": "model", "model_of": load_checked_model(path)[0]}
+    return _scenario(path)
+
+
+def _scenario(name_or_path: str | Path) -> Description:
+    scenario = load_checked(name_or_path)
+    return {
+        "kind": "scenario",
+        "name": scenario.name,
+        "seed": scenario.seed,
+        "duration_s": scenario.duration,
+        "rooms": list(scenario.world.rooms),
+        "objects": list(scenario.world.objects),
+        "robots": list(scenario.robots),
+        "people": list(scenario.people_present()),
+        "nodes": [node.label for node in describe_nodes(scenario)],
+    }
+
+
+def _map(path: Path) -> Description:
+    grid = read_map(path)
+    return {
+        "kind": "map",
+        "width": grid.width,
+        "height": grid.height,
+        "resolution_m": grid.resolution,
+        "free": int(grid.free.sum()),
+        "occupied": int(grid.occupied.sum()),
+        "unknown": int(grid.unknown.sum()),
+    }
+
+
+def _motion(path: Path) -> Description:
+    from tandem_human.mocap.summary import motion_summary
+
+    return {"kind": "motion", **motion_summary(path)}
+
+
+def _robot(path: Path) -> Description:
+    urdf = read_urdf(path)
+    movable = urdf.movable_joints()
+    return {
+        "kind": "robot",
+        "movable_joints": [joint.name for joint in movable],
+        "mimic_joints": [joint.name for joint in movable if joint.mimics],
+        "links": list(urdf.links),
+    }
+
+
+def _routine(path: Path) -> Description:
+    return {"kind": "routine", **describe_log(path)}
+
+
+_READERS: dict[str, Callable[[Path], Description]] = {
+    **dict.fromkeys((".yaml", ".yml", ".json"), _yaml),
+    **dict.fromkeys(IMAGE_ENDINGS, _map),
+    **dict.fromkeys((".csv", ".tsv"), _routine),
+    **dict.fromkeys((".urdf", ".xacro"), _robot),
+    ".bvh": _motion,
+}

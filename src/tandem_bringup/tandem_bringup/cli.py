@@ -1,0 +1,109 @@
+"""The command line. Each command imports what it needs, so that help and errors come quickly."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tandem_bringup.exit_status import GOAL_MET, GOAL_MISSED, report_failure
+
+app = typer.Typer(
+    help="Tandem: a lab for robots that work with people, on ROS 2 and Gazebo.",
+    epilog="Exit status: 0 goal met, 1 goal missed, 2 bad input, 3 our fault.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
+Texts = list[str] | None
+
+
+@app.command()
+def run(
+    scenario: Annotated[str, typer.Argument(help="A built-in name, a file or a run's folder.")],
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Replaces the scenario's.")] = None,
+    overrides: Annotated[
+        Texts, typer.Option("--set", metavar="a.b=VALUE", help="Change a key. Repeatable.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The run's folder. Default: runs/NAME-SEED.")
+    ] = None,
+    processes: Annotated[
+        bool, typer.Option("--processes", help="One process per node, paced to the wall clock.")
+    ] = False,
+    without: Annotated[
+        Texts, typer.Option(metavar="NODE", help="Leave a node out, as robot/slam. Repeatable.")
+    ] = None,
+    wait_for: Annotated[
+        Texts, typer.Option(metavar="NODE", help="Hold the clock for your own node. Repeatable.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run a scenario, record it and write a report."""
+    from tandem_bringup.stop import StopRequest
+
+    stop = StopRequest()
+    from tandem_bringup.run import RunRequest, run_command
+
+    request = RunRequest(
+        scenario, seed, overrides or [], out, processes, without or [], wait_for or []
+    )
+    raise typer.Exit(run_command(request, stop, as_json))
+
+
+@app.command()
+def check(
+    file: Annotated[str, typer.Argument(help="A scenario, model, map, motion, robot or log.")],
+    as_json: AsJson = False,
+) -> None:
+    """Read an input file, and say what was understood or what is wrong."""
+    from tandem_bringup.check import as_text, describe_file
+
+    description = describe_file(file)
+    print(json.dumps(description, indent=2) if as_json else as_text(description))
+
+
+@app.command()
+def bench(
+    name: Annotated[str | None, typer.Argument(help="A benchmark. Default: all.")] = None,
+    seconds: Annotated[
+        float, typer.Option(min=2, max=3600, help="Simulated seconds of the short runs.")
+    ] = 30.0,
+    as_json: AsJson = False,
+) -> None:
+    """Measure speed and memory, each beside its baseline."""
+    from tandem_bringup.bench import run_benchmarks
+
+    figures = run_benchmarks(name, seconds)
+    if as_json:
+        print(json.dumps([figure.as_record() for figure in figures], indent=2))
+    else:
+        print("\n".join(figure.as_text() for figure in figures))
+    raise typer.Exit(GOAL_MET if all(figure.met for figure in figures) else GOAL_MISSED)
+
+
+# ./tandem serves the next two itself. They stand here to be listed in the help.
+@app.command("test")
+def run_tests() -> None:
+    """Check lint, format, types and layers, then run the tests. Arguments go to pytest."""
+    raise typer.BadParameter("run it from a checkout, as ./tandem test")
+
+
+@app.command("exec")
+def run_inside(command: Annotated[list[str], typer.Argument()]) -> None:
+    """Run a command inside Tandem's environment."""
+    raise typer.BadParameter(f"run it from a checkout, as ./tandem exec {' '.join(command)}")
+
+
+def main() -> None:
+    # Names in users' files must print whatever the terminal's encoding.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="tandem")
+    except Exception as error:
+        sys.exit(report_failure(error))

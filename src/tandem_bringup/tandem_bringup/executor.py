@@ -1,0 +1,182 @@
+"""An executor that serves nodes in a fixed order, at a fraction of the stock executor's cost.
+
+rclpy's own keeps nodes in a set, so its order differs between processes, and it builds a new
+wait set, with two QoS event handlers for each topic, for every few callbacks.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from types import CoroutineType
+from typing import Any
+
+from rclpy.event_handler import EventHandler
+from rclpy.exceptions import InvalidHandle
+from rclpy.executors import Executor
+from rclpy.node import Node
+from rclpy.subscription import Subscription
+from rclpy.task import Task
+
+from tandem_bringup.wait_set import Entities, ReusableWaitSet
+from tandem_core.errors import RunError
+
+# QoS warnings and type descriptions matter only to outsiders, and get a turn every so many drains.
+HOUSEKEEPING_PERIOD = 50
+# Far more than any chain of replies within one tick: beyond it, nodes are echoing each other.
+MOST_ROUNDS = 10_000
+
+
+@dataclass(frozen=True)
+class _Turn:
+    """What one node is served in its turn."""
+
+    subscriptions: tuple[Any, ...]
+    timers: tuple[Any, ...]
+
+
+class OrderedExecutor(Executor):
+    """Single-threaded. Callback groups play no part, as one callback runs at a time."""
+
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        self._ordered = list(nodes)
+        self._pending: list[Task] = []
+        self._changed = True
+        self._drains = 0
+        super().__init__(context=nodes[0].context)
+        for node in nodes:
+            self.add_node(node)
+        self._collect()
+
+    def get_nodes(self) -> list[Node]:
+        return list(self._ordered)
+
+    def wake(self) -> None:
+        """Nodes call this when they create or destroy an entity."""
+        self._changed = True
+
+    def create_task(self, callback: Callable[..., Any], *args: Any, **kwargs: Any) -> Task:
+        task = Task(callback, args, kwargs, executor=self)
+        self._pending.append(task)
+        return task
+
+    def drain(self) -> None:
+        """Give each node a turn, its messages before its timers, then serve what is still ready.
+
+        A message sent down the order of nodes is thus seen by the receiver's timers of this tick.
+        """
+        self._drains += 1
+        if self._changed:
+            self._collect()
+        for turn in self._turns:
+            for subscription in turn.subscriptions:
+                self._deliver(subscription)
+            for timer in turn.timers:
+                self._fire(timer)
+        for _ in range(MOST_ROUNDS):
+            progressed = self._run_tasks()
+            if self._changed:
+                self._collect()
+            if not self._serve(self._traffic.wait(0.0)) and not progressed:
+                break
+        else:
+            raise RunError("the nodes keep answering each other, so this tick never ends")
+        if self._drains % HOUSEKEEPING_PERIOD == 0:
+            self._serve(self._housekeeping.wait(0.0))
+
+    def spin_once(self, timeout_sec: float | None = None) -> None:
+        """Wait for messages and serve them. Timers run on simulated time, so /clock wakes them."""
+        self._drains += 1
+        if self._changed:
+            self._collect()
+        ready = self._traffic.wait(timeout_sec)
+        if not self._serve(ready) or self._drains % HOUSEKEEPING_PERIOD == 0:
+            self._serve(self._housekeeping.wait(0.0))
+        for turn in self._turns:
+            for timer in turn.timers:
+                self._fire(timer)
+        while self._run_tasks():
+            pass
+
+    def _collect(self) -> None:
+        self._changed = False
+        self._turns = [_Turn(tuple(n.subscriptions), tuple(n.timers)) for n in self._ordered]
+        traffic, housekeeping = Entities(), Entities()
+        for node in self._ordered:
+            traffic.subscriptions.extend(node.subscriptions)
+            traffic.clients.extend(node.clients)
+            traffic.guards.extend(node.guards)
+            for service in node.services:
+                describes_types = service.srv_type.__name__ == "GetTypeDescription"
+                (housekeeping if describes_types else traffic).services.append(service)
+            for waitable in node.waitables:
+                is_event = isinstance(waitable, EventHandler)
+                (housekeeping if is_event else traffic).waitables.append(waitable)
+        self._traffic = ReusableWaitSet(traffic, self.context)
+        self._housekeeping = ReusableWaitSet(housekeeping, self.context)
+
+    def _serve(self, ready: Entities) -> bool:
+        for subscription in ready.subscriptions:
+            self._deliver(subscription)
+        for service in ready.services:
+            self._start(self._take_service(service))
+        for client in ready.clients:
+            self._start(self._take_client(client))
+        for guard in ready.guards:
+            self._start(self._take_guard_condition(guard))
+        for waitable in ready.waitables:
+            self._start(self._take_waitable(waitable))
+        return bool(ready)
+
+    def _deliver(self, subscription: Any) -> None:
+        """Hand over the messages that are queued; a publisher that never pauses gets no more."""
+        handle = subscription.handle
+        for _ in range(subscription.qos_profile.depth or MOST_ROUNDS):
+            try:
+                with handle:
+                    taken = handle.take_message(subscription.msg_type, subscription.raw)
+            except InvalidHandle:  # An earlier callback destroyed it.
+                return
+            if taken is None:
+                return
+            if subscription._callback_type is Subscription.CallbackType.MessageOnly:
+                outcome = subscription.callback(taken[0])
+            else:
+                outcome = subscription.callback(*taken)
+            if isinstance(outcome, CoroutineType):
+                self.create_task(_finish, outcome)
+
+    def _fire(self, timer: Any) -> None:
+        try:
+            due = timer.is_ready()
+        except InvalidHandle:
+            return
+        if due:
+            self._start(self._take_timer(timer))
+
+    def _start(self, coroutine_function: Callable[[], Any] | None) -> None:
+        if coroutine_function is not None:
+            task = Task(coroutine_function, executor=self)
+            if not _advance(task):
+                self._pending.append(task)
+
+    def _run_tasks(self) -> bool:
+        """Resume the waiting coroutines and done-callbacks. True if any ended or is new."""
+        if not self._pending:
+            return False
+        tasks, self._pending = self._pending, []
+        unfinished = [task for task in tasks if not _advance(task)]
+        progressed = bool(self._pending) or len(unfinished) < len(tasks)
+        self._pending[:0] = unfinished
+        return progressed
+
+
+def _advance(task: Task) -> bool:
+    """Run a task until it waits or ends. True if it has ended."""
+    task()
+    error = task.exception()
+    if error is not None:
+        raise error
+    return bool(task.done() or task.cancelled())
+
+
+async def _finish(coroutine: Any) -> None:
+    await coroutine

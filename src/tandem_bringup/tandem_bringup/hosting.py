@@ -1,0 +1,70 @@
+"""Start ROS, build a plan's nodes in this process, and close them however the run ends."""
+
+import importlib
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any
+
+import rclpy
+from rclpy.signals import SignalHandlerOptions
+from std_msgs.msg import String
+
+from tandem_bringup.nodes import NodeDescription
+from tandem_bringup.plan import RunPlan
+from tandem_geometry.figure import Figure
+from tandem_ros import qos
+from tandem_ros.node import NodeSetup, TandemNode
+
+# Without this, every process of every run leaves a file in ~/.ros/log.
+NO_LOG_FILES = ("--ros-args", "--disable-external-lib-logs", "--")
+
+
+@contextmanager
+def hosted_nodes(
+    plan: RunPlan,
+    descriptions: Sequence[NodeDescription],
+    *,
+    lockstep: bool,
+    ros_arguments: Sequence[str] = (),
+) -> Iterator[list[Any]]:
+    """The nodes, in order. Each is closed on leaving, even if another fails to."""
+
+    @cache
+    def figures() -> tuple[Figure, ...]:
+        if not plan.scenario.people_present():
+            return ()
+        from tandem_human.figures import build_figures
+
+        return build_figures(plan.scenario)
+
+    arguments = ["tandem", *NO_LOG_FILES, *ros_arguments]
+    rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
+    with ExitStack() as stack:
+        stack.callback(rclpy.shutdown)
+        nodes = []
+        for described in descriptions:
+            module, _, name = described.implementation.partition(":")
+            node_class = getattr(importlib.import_module(module), name)
+            node = node_class(
+                NodeSetup(
+                    plan.scenario, described.name, plan.out, lockstep, described.robot, figures
+                )
+            )
+            stack.callback(node.close)
+            nodes.append(node)
+        yield nodes
+
+
+class FinishWatch:
+    """True once the recorder has announced the end of the run."""
+
+    def __init__(self, node: TandemNode) -> None:
+        self._finished = False
+        node.create_subscription(String, "/run/finished", self._on_finished, qos.LATCHED)
+
+    def __bool__(self) -> bool:
+        return self._finished
+
+    def _on_finished(self, _message: String) -> None:
+        self._finished = True

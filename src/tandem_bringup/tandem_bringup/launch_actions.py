@@ -1,0 +1,88 @@
+"""What the launch files share: their arguments, and a launch_ros Node for each of our nodes."""
+
+from pathlib import Path
+
+from launch import Action, LaunchContext
+from launch.actions import (
+    DeclareLaunchArgument,
+    LogInfo,
+    OpaqueFunction,
+    SetEnvironmentVariable,
+    Shutdown,
+)
+from launch.conditions import IfCondition
+from launch.substitutions import LaunchConfiguration
+from launch_ros.actions import Node
+
+from tandem_bringup.isolation import Domain, users_domain
+from tandem_bringup.plan import plan_run
+from tandem_core.resources import resource
+from tandem_geometry.scenario_checks import load_checked
+
+# Launch asks twice, then kills. The recorder needs longer than its default to write the report.
+SIGTERM_TIMEOUT = "20"
+
+
+def scenario_actions(scenario: str, **keys: str) -> list[Action]:
+    """Declare the common arguments, then start a scenario's nodes.
+
+    `keys` maps a launch file's own arguments to the scenario keys that they set.
+    """
+    keys = {"duration": "duration", **keys}
+    arguments = [
+        ("scenario", scenario, "A built-in scenario's name, or a scenario file."),
+        ("seed", "", "The seed of all that is random. Empty keeps the scenario's."),
+        ("duration", "", "The longest run, in simulated seconds. Empty keeps the scenario's."),
+        ("set", "", "Changes to the scenario, as a.b=VALUE, separated by semicolons."),
+        ("out", "", "The run's folder. Empty is runs/NAME-SEED."),
+        ("without", "", "Nodes to leave out, such as robot/slam, separated by commas."),
+        ("wait_for", "", "Your own nodes, separated by commas. The clock starts once they are up."),
+        ("rviz", "false", "Whether to start RViz, which must be installed."),
+    ]
+    return [
+        *(DeclareLaunchArgument(name, default_value=v, description=d) for name, v, d in arguments),
+        OpaqueFunction(function=_start_nodes, args=[keys]),
+        Node(
+            package="rviz2",
+            executable="rviz2",
+            arguments=["--display-config", str(resource("config/rviz/apartment.rviz"))],
+            parameters=[{"use_sim_time": True}],
+            condition=IfCondition(LaunchConfiguration("rviz")),
+        ),
+    ]
+
+
+def _start_nodes(context: LaunchContext, keys: dict[str, str]) -> list[Action]:
+    def value(name: str) -> str:
+        return str(LaunchConfiguration(name).perform(context)).strip()
+
+    def values(name: str, separator: str) -> list[str]:
+        return [part.strip() for part in value(name).split(separator) if part.strip()]
+
+    overrides = [f"{key}={value(name)}" for name, key in keys.items() if value(name)]
+    overrides += values("set", ";")
+    if value("seed"):
+        overrides.append(f"seed={value('seed')}")
+    scenario = load_checked(value("scenario"), overrides)
+    # As with any launch file, the user's other terminals should see the topics as they are.
+    domain = Domain(users_domain() or 0)
+    out = Path(value("out")) if value("out") else None
+    plan = plan_run(scenario, out, values("without", ","), values("wait_for", ","))
+    return [
+        LogInfo(msg=f"Recording in {plan.out}, with {domain.describe()}"),
+        SetEnvironmentVariable("ROS_DOMAIN_ID", str(domain.id)),
+        *(
+            Node(
+                package="tandem_bringup",
+                executable="node",
+                name=node.name,
+                namespace=node.robot,
+                exec_name=node.label.replace("/", "."),
+                arguments=plan.node_arguments(node),
+                output="screen",
+                sigterm_timeout=SIGTERM_TIMEOUT,
+                on_exit=Shutdown(reason=f"{node.label} has ended"),
+            )
+            for node in plan.nodes
+        ),
+    ]

@@ -1,0 +1,40 @@
+"""Progress on standard error."""
+
+import sys
+import time
+from contextlib import suppress
+
+# Seconds between updates: in place on a terminal, a line each in a log.
+TERMINAL_PERIOD = 0.25
+LOG_PERIOD = 10.0
+
+
+def say(text: str) -> None:
+    clear_line = "\r\033[K" if sys.stderr.isatty() else ""
+    _write(f"{clear_line}tandem: {text}\n")
+
+
+def _write(text: str) -> None:
+    # A closed terminal must not keep a run from saving its results.
+    with suppress(OSError):
+        print(text, end="", file=sys.stderr, flush=True)
+
+
+class Progress:
+    """How far simulated time has come, and how fast. Create it when the clock starts."""
+
+    def __init__(self, duration: float) -> None:
+        self._duration = duration
+        self._terminal = sys.stderr.isatty()
+        self._period = TERMINAL_PERIOD if self._terminal else LOG_PERIOD
+        self._began = self._shown = time.monotonic()
+        say("the clock is running")
+
+    def update(self, simulated: float) -> None:
+        now = time.monotonic()
+        if now - self._shown < self._period:
+            return
+        self._shown = now
+        speed = simulated / (now - self._began)
+        text = f"{simulated:.0f} of at most {self._duration:g} s, at {speed:.1f} x real time"
+        _write(f"\r\033[Ktandem: {text}" if self._terminal else f"tandem: {text}\n")

@@ -1,0 +1,123 @@
+"""The run command: from a scenario's name to a result."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from tandem_bringup.exit_status import GOAL_MET, GOAL_MISSED
+from tandem_bringup.isolation import Domain, users_domain
+from tandem_bringup.nodes import SIMULATOR, describe_nodes
+from tandem_bringup.plan import RunPlan, plan_run, release_unused_folder
+from tandem_bringup.progress import say
+from tandem_bringup.stop import StopRequest
+from tandem_core.errors import InputError
+from tandem_geometry.scenario_checks import load_checked
+
+
+@dataclass(frozen=True)
+class RunRequest:
+    """The arguments of the command."""
+
+    scenario: str
+    seed: int | None = None
+    overrides: Sequence[str] = ()
+    out: Path | None = None
+    processes: bool = False
+    without: Sequence[str] = ()
+    wait_for: Sequence[str] = ()
+
+
+def run_command(request: RunRequest, stop: StopRequest, as_json: bool) -> int:
+    """Run, print the result and return the exit status."""
+    plan = prepare(request)
+    with output_to_stderr():
+        reached_end = _run(plan, request.processes, stop)
+        if plan.records and not (request.processes and reached_end):
+            _conclude(plan, None if reached_end else stop.reason)
+    if plan.records:
+        status = _print_result(plan.out, as_json)
+    else:
+        say("the recorder was left out, so there is no result")
+        status = GOAL_MET
+        if as_json:
+            print("null")
+    return status if reached_end or stop.signal is None else 128 + stop.signal
+
+
+def prepare(request: RunRequest) -> RunPlan:
+    """Check the request, and claim a folder and a ROS domain for the rest of this process."""
+    scenario = load_checked(request.scenario, request.overrides, request.seed)
+    if not request.processes and SIMULATOR not in describe_nodes(scenario, request.without):
+        raise InputError("lockstep needs the simulator; add --processes to leave it out")
+    domain = Domain(users_domain())
+    os.environ["ROS_DOMAIN_ID"] = str(domain.id)
+    plan = plan_run(scenario, request.out, request.without, request.wait_for)
+    say(f"running {scenario.name}, seed {scenario.seed}, in {plan.out} with {domain.describe()}")
+    return plan
+
+
+@contextmanager
+def output_to_stderr() -> Iterator[None]:
+    """Keep standard output for the result, whatever native libraries and child processes print."""
+    sys.stdout.flush()
+    original = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            sys.stdout.flush()
+        os.dup2(original, 1)
+        os.close(original)
+
+
+def _run(plan: RunPlan, processes: bool, stop: StopRequest) -> bool:
+    try:
+        if stop:
+            return False
+        if processes:
+            from tandem_bringup.processes import run_processes
+
+            return run_processes(plan, stop)
+        from tandem_bringup.lockstep import run_lockstep
+
+        return run_lockstep(plan, stop)
+    except Exception as error:
+        _salvage(plan, error)
+        raise
+
+
+def _salvage(plan: RunPlan, error: Exception) -> None:
+    """Report on what was recorded before `error`, without letting a second failure hide it."""
+    try:
+        if (plan.out / "run.h5").exists():
+            _conclude(plan, str(error) or type(error).__name__)
+            say(f"what was recorded until then is in {plan.out}")
+        else:
+            release_unused_folder(plan)
+    except Exception as second:
+        say(f"no report could be written: {second}")
+
+
+def _conclude(plan: RunPlan, interrupted: str | None) -> None:
+    from tandem_evaluation.results import conclude
+
+    conclude(plan.out, interrupted)
+
+
+def _print_result(out: Path, as_json: bool) -> int:
+    text = (out / "result.json").read_text(encoding="utf-8")
+    result = json.loads(text)
+    if as_json:
+        print(text, end="")
+    else:
+        say(f"{result['sim_seconds']:g} s simulated in {result['wall_seconds']:.1f} s")
+        print(f"{'Goal met' if result['success'] else 'Goal missed'}: {result['reason']}")
+        for name, value in result["metrics"].items():
+            print(f"  {name}: {json.dumps(value)}")
+        print(f"Report: {out / 'report.html'}")
+    return GOAL_MET if result["success"] else GOAL_MISSED
