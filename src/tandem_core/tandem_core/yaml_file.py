@@ -24,7 +24,9 @@ _NOT_FINITE = re.compile(r"[-+]?\.(inf|nan)", re.IGNORECASE)
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _BARE_COLOR = re.compile(r":\s+(#[0-9a-fA-F]{6})\b")
 _STANDARD_TAG = "tag:yaml.org,2002:"
-_PLAIN_TAGS = {_STANDARD_TAG + kind for kind in ("str", "int", "float", "bool", "null", "map", "seq")}
+_PLAIN_TAGS = {
+    _STANDARD_TAG + kind for kind in ("str", "int", "float", "bool", "null", "map", "seq")
+}
 
 
 @dataclass(frozen=True)

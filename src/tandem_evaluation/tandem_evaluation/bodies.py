@@ -36,7 +36,9 @@ def body_in(states: States, person: str, capsules: Array) -> Body | None:
     if not names or any(name not in columns for name in names):
         return None
     poses = states.poses[:, [columns[name] for name in names]]
-    return Body(_placed(poses, capsules["start"]), _placed(poses, capsules["end"]), capsules["radius"])
+    return Body(
+        _placed(poses, capsules["start"]), _placed(poses, capsules["end"]), capsules["radius"]
+    )
 
 
 def _placed(poses: Array, points: Array) -> Array:

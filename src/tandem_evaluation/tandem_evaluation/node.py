@@ -4,16 +4,16 @@ import math
 from functools import partial
 
 import numpy as np
-from gazebo_msgs.msg import ContactsState
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import OccupancyGrid
 from rclpy.serialization import deserialize_message
 from std_msgs.msg import String
-from tandem_interfaces.msg import Alert, Finding, People, Speech, TaskEvent, WorldState
 
+from gazebo_msgs.msg import ContactsState
 from tandem_evaluation import records
 from tandem_evaluation.recorder import Recorder
 from tandem_geometry.occupancy_map import OccupancyMap
+from tandem_interfaces.msg import Alert, Finding, People, Speech, TaskEvent, WorldState
 from tandem_ros import qos
 from tandem_ros.convert import floor_pose, seconds
 from tandem_ros.node import NodeSetup, TandemNode
@@ -97,7 +97,9 @@ class RecorderNode(TandemNode):
             return
         for contact in contacts.states:
             place = next(((at.x, at.y, at.z) for at in contact.contact_positions), _NOWHERE)
-            self._recorder.add_contact(time, contact.collision1_name, contact.collision2_name, place)
+            self._recorder.add_contact(
+                time, contact.collision1_name, contact.collision2_name, place
+            )
 
     def _on_people(self, people: People) -> None:
         time = seconds(people.header.stamp)
@@ -133,5 +135,7 @@ class RecorderNode(TandemNode):
 
     def _on_alert(self, robot: str, alert: Alert) -> None:
         time, at = seconds(alert.header.stamp) or self._time, alert.position
-        record = records.Alert(time, robot, alert.reason, alert.room, alert.posture, at.x, at.y, at.z)
+        record = records.Alert(
+            time, robot, alert.reason, alert.room, alert.posture, at.x, at.y, at.z
+        )
         self._recorder.add(record, bytes(alert.picture.data))

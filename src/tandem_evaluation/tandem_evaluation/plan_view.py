@@ -229,7 +229,9 @@ def _bodies(recording: Recording, frame: Frame) -> list[Line]:
     """People as they were at the end."""
     lines = []
     for person in recording.people if len(recording.times) else ():
-        body = body_in(recording.state_at(recording.sim_seconds), person, recording.capsules(person))
+        body = body_in(
+            recording.state_at(recording.sim_seconds), person, recording.capsules(person)
+        )
         if body is not None:
             for start, end, radius in zip(body.starts[0], body.ends[0], body.radii, strict=True):
                 points = frame.points(np.array([start[:2], end[:2]]))
@@ -240,7 +242,9 @@ def _bodies(recording: Recording, frame: Frame) -> list[Line]:
 def _marks(recording: Recording, scenario: Scenario, score: Score, frame: Frame) -> list[Mark]:
     marks = []
 
-    def mark(kind: str, place: Array | tuple[float, float], label: str = "", size: float = 0) -> None:
+    def mark(
+        kind: str, place: Array | tuple[float, float], label: str = "", size: float = 0
+    ) -> None:
         x, y = frame.place(np.asarray(place)).tolist()
         if math.isfinite(x + y):
             marks.append(Mark(kind, x, y, label, size * frame.scale))

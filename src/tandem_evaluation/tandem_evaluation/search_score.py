@@ -24,6 +24,7 @@ _POSTURES = {
 _CLAIMS = {
     "fall": "raised a fall alert",
     "no_answer": "raised a no-answer alert",
+    "help": "passed on a call for help",
     "well": "concluded that all is well",
     "nobody": "concluded that nobody is at home",
 }
@@ -133,7 +134,7 @@ def _conclusion(
     if not ends:
         return None, recording.sim_seconds
     end = next((event for event in ends if event.text != "nobody"), ends[-1])
-    is_unraised_alert = end.text in ("fall", "no_answer")
+    is_unraised_alert = end.text in ("fall", "no_answer", "help")
     return (f"{end.text} without an alert" if is_unraised_alert else end.text), end.time
 
 

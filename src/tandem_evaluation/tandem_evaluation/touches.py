@@ -35,7 +35,9 @@ def find_touches(recording: Recording, tracks: Tracks) -> list[Touch]:
     by_pair: dict[tuple[str, str], list[tuple[float, str, Array]]] = defaultdict(list)
     for block in recording.contacts() if len(recording.times) else ():
         for contact in block[of_robot[block["a"]] | of_robot[block["b"]]]:
-            own, other = sorted((contact["a"], contact["b"]), key=lambda n: (~of_robot[n], names[n]))
+            own, other = sorted(
+                (contact["a"], contact["b"]), key=lambda n: (~of_robot[n], names[n])
+            )
             if names[own][0] != names[other][0]:
                 seen = (float(contact["time"]), names[other][2], contact["position"][:2])
                 by_pair[names[own][0], names[other][0]].append(seen)
@@ -50,7 +52,9 @@ def find_touches(recording: Recording, tracks: Tracks) -> list[Touch]:
             moving = _robot_moves(recording, tracks.robots[robot], robot, when, where)
             is_person = model in tracks.people
             touches.append(
-                Touch(times[first], times[last], robot, model, parts[first], is_person, moving, (x, y))
+                Touch(
+                    times[first], times[last], robot, model, parts[first], is_person, moving, (x, y)
+                )
             )
     return sorted(touches, key=lambda touch: (touch.start, touch.robot, touch.other))
 

@@ -66,7 +66,9 @@ def localisation_errors(recording: Recording, tracks: Tracks) -> Array:
     for robot, path in tracks.robots.items() if len(recording.times) else ():
         estimates = recording.estimated_poses(robot)
         numbers = recording.numbers_at(estimates[:, 0])
-        has_state = np.abs(recording.times[numbers] - estimates[:, 0]) < recording.tick_seconds - 1e-6
+        has_state = (
+            np.abs(recording.times[numbers] - estimates[:, 0]) < recording.tick_seconds - 1e-6
+        )
         errors.append(np.linalg.norm(path[numbers] - estimates[:, 1:3], axis=1)[has_state])
     every = np.concatenate(errors)
     return np.asarray(every[np.isfinite(every)])

@@ -16,8 +16,10 @@ def built_in_scenarios() -> dict[str, Path]:
 
 
 def built_in_models() -> dict[str, Path]:
+    """By name. The files of worlds/maps are ROS maps, not models."""
     folders = (resource("config/models"), resource("worlds"))
-    return {path.stem: path for folder in folders for path in sorted(folder.rglob("*.yaml"))}
+    files = [path for folder in folders for path in sorted(folder.rglob("*.yaml"))]
+    return {path.stem: path for path in files if path.parent.name != "maps"}
 
 
 def is_file_name(text: str) -> bool:
@@ -37,11 +39,21 @@ def named_file(node: Node, key: str) -> Path:
         spellings = [resource(node.text.removeprefix(BUILT_IN))]
     else:
         texts = (node.text, node.text.replace("\\", "/"))
-        spellings = [folder / os.path.expanduser(text) for text in texts]
+        spellings = [folder / expanded(text) for text in texts]
     for path in spellings:
-        if os.path.isfile(path):
+        if is_file(path):
             return absolute(path)
     raise node.error(f"{key}: {why_missing(spellings[-1])}")
+
+
+def is_file(path: Path) -> bool:
+    """Unlike `Path.is_file`, False also for a name that is too long or out of our reach."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def expanded(name: str | Path) -> Path:
+    """With `~` replaced. Unlike `Path.expanduser`, it leaves an unknown `~name` alone."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
 
 
 def absolute(path: Path) -> Path:
@@ -51,10 +63,10 @@ def absolute(path: Path) -> Path:
 
 def why_missing(path: Path) -> str:
     """Why `path` is no file, with the nearest name in its folder."""
-    if os.path.isdir(path):
+    if os.path.isdir(path):  # noqa: PTH112
         return f"{path} is a folder, not a file"
     try:
-        siblings = [name for name in os.listdir(path.parent) if name.endswith(path.suffix)]
+        siblings = [other.name for other in path.parent.iterdir() if other.suffix == path.suffix]
     except (OSError, ValueError):
         siblings = []
     nearest = suggestion(path.name, siblings).partition(" Valid: ")[0]

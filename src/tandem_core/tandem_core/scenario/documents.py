@@ -12,7 +12,12 @@ from tandem_core.yaml_file import Node, read_yaml
 
 FORMAT_VERSION = 1
 MAX_CHAIN = 32
-MODEL_KINDS: dict[str, type[Spec]] = {"object": Part, "robot": Robot, "person": Person, "world": World}
+MODEL_KINDS: dict[str, type[Spec]] = {
+    "object": Part,
+    "robot": Robot,
+    "person": Person,
+    "world": World,
+}
 
 
 class Documents:
@@ -47,7 +52,9 @@ class Documents:
         if path not in self._read:
             document = read_yaml(path)
             if not isinstance(document.value, dict):
-                raise document.error(f"the file is {document.shown()}; it must hold keys and values")
+                raise document.error(
+                    f"the file is {document.shown()}; it must hold keys and values"
+                )
             _check_version(document.value.pop("format_version", None))
             document.value.pop("$schema", None)
             self._read[path] = document

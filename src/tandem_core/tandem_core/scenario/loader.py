@@ -9,6 +9,8 @@ from tandem_core.scenario.catalogue import (
     absolute,
     built_in_models,
     built_in_scenarios,
+    expanded,
+    is_file,
     is_file_name,
     named_file,
     why_missing,
@@ -86,10 +88,10 @@ def _scenario_file(name_or_path: str | Path) -> Path:
     built_in = built_in_scenarios()
     if isinstance(name_or_path, str) and name_or_path in built_in:
         return built_in[name_or_path]
-    path = Path(os.path.expanduser(name_or_path))
-    if os.path.isfile(path / "scenario.yaml"):
+    path = expanded(name_or_path)
+    if is_file(path / "scenario.yaml"):
         return path / "scenario.yaml"
-    if os.path.exists(path):
+    if is_file(path):
         return path
     if isinstance(name_or_path, Path) or is_file_name(name_or_path):
         raise InputError(why_missing(path))
@@ -108,5 +110,7 @@ def _built_in_or_file(node: Node, key: str, built_in: dict[str, Path]) -> Path:
     if isinstance(node.value, dict | list) or is_file_name(node.text):
         return named_file(node, key)
     if node.text not in built_in:
-        raise node.error(f"{key}: {node.shown()} is not built in; {suggestion(node.text, built_in)}")
+        raise node.error(
+            f"{key}: {node.shown()} is not built in; {suggestion(node.text, built_in)}"
+        )
     return absolute(built_in[node.text])

@@ -3,16 +3,15 @@
 import hashlib
 import html
 import io
-import json
-import os
 import re
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
 
+from tandem_core.companion_files import map_image_places, mesh_places
 from tandem_core.resources import resource_root
-from tandem_core.scenario.catalogue import BUILT_IN
+from tandem_core.scenario.catalogue import BUILT_IN, is_file
 from tandem_core.scenario.scenario import Scenario
 from tandem_core.scenario.values import Pose, Spec
 from tandem_core.scenario.world import Shape
@@ -32,6 +31,13 @@ def save_scenario(scenario: Scenario, path: Path) -> None:
     `path`, a map with its image and a URDF with its meshes.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
+    text = _yaml_text(_plain(scenario, "", path.parent.resolve()))
+    unfinished = path.with_name(f".{path.name}.part")
+    unfinished.write_text(text, encoding="utf-8")
+    unfinished.replace(path)
+
+
+def _yaml_text(content: Any) -> str:
     yaml = YAML(typ="safe", pure=True)
     yaml.width = 100
     yaml.representer.sort_base_mapping_type_on_output = False
@@ -39,10 +45,8 @@ def save_scenario(scenario: Scenario, path: Path) -> None:
     # Text that another YAML reader could take for a number, such as 12:30, gets quotes.
     yaml.representer.add_representer(_Quoted, _represent_quoted)
     text = io.StringIO()
-    yaml.dump(_plain(scenario, "", path.parent.resolve()), text)
-    unfinished = path.with_name(path.name + ".part")
-    unfinished.write_text(text.getvalue(), encoding="utf-8")
-    unfinished.replace(path)
+    yaml.dump(content, text)
+    return text.getvalue()
 
 
 class _Quoted(str):
@@ -65,8 +69,10 @@ def _plain(value: Any, key: str, folder: Path) -> Any:
             and not (brief and child == type(value).model_fields[name].default)
         }
     if isinstance(value, dict):
-        return {_plain(name, key, folder): _plain(item, key, folder) for name, item in value.items()}
-    if isinstance(value, tuple):
+        return {
+            _plain(name, key, folder): _plain(item, key, folder) for name, item in value.items()
+        }
+    if isinstance(value, tuple | list):
         return [_plain(item, key, folder) for item in value]
     if isinstance(value, Path):
         return _Quoted(_portable_name(value, key, folder))
@@ -89,20 +95,17 @@ def _portable_name(file: Path, key: str, folder: Path) -> str:
 
 def _store(file: Path, data: bytes, folder: Path) -> str:
     """Copies into `inputs/` under a name that files with other content cannot share."""
-    name = f"{file.stem[:40]}-{hashlib.sha256(data).hexdigest()[:8]}{''.join(file.suffixes[-2:])}"
-    name = re.sub(r"[^\w.-]", "_", name)
+    digest = hashlib.sha256(data).hexdigest()[:8]
+    name = re.sub(r"[^\w.-]", "_", f"{digest}-{file.name.removeprefix(digest + '-')[-60:]}")
     (folder / INPUTS).mkdir(exist_ok=True)
     (folder / INPUTS / name).write_bytes(data)
     return name
 
 
-def _stored_companion(name: str, of: Path, folder: Path) -> str:
-    """The name by which the copy of `of` reaches the file that `of` calls `name`."""
-    for spelling in (name, name.replace("\\", "/")):
-        companion = of.parent / os.path.expanduser(spelling.removeprefix("file://"))
-        if os.path.isfile(companion):
-            return _store(companion, companion.read_bytes(), folder)
-    return name if "://" in name else str(of.parent / name)
+def _stored_companion(name: str, places: list[Path], folder: Path) -> str:
+    """The name of a companion's copy. One that is missing keeps its name, for the reader's error."""
+    found = next(filter(is_file, places), None)
+    return name if found is None else _store(found, found.read_bytes(), folder)
 
 
 def _map_with_image(file: Path, folder: Path) -> bytes:
@@ -110,14 +113,15 @@ def _map_with_image(file: Path, folder: Path) -> bytes:
     if not isinstance(document.value, dict) or "image" not in document.value:
         return file.read_bytes()
     entries = document.plain()
-    entries["image"] = _stored_companion(document.value["image"].text, file, folder)
-    lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in entries.items())
-    return "".join(lines).encode()
+    name = document.value["image"].text
+    entries["image"] = _stored_companion(name, map_image_places(file, name), folder)
+    return _yaml_text(_plain(entries, "", folder)).encode()
 
 
 def _urdf_with_meshes(file: Path, folder: Path) -> bytes:
     def stored(match: re.Match[str]) -> str:
-        name = _stored_companion(html.unescape(match[3]), file, folder)
+        name = html.unescape(match[3])
+        name = _stored_companion(name, mesh_places(file, name), folder)
         return f'{match[1]}"{html.escape(name)}"'
 
     # The copy is UTF-8, whatever encoding the original declared.

@@ -57,7 +57,9 @@ class Source:
         elif kind == "too_short":
             rule = f"it needs at least {context['min_length']}"
         else:
-            rule = error["msg"].replace("Input should", "it must").replace("String should", "it must")
+            rule = (
+                error["msg"].replace("Input should", "it must").replace("String should", "it must")
+            )
         if error["loc"][-1] == "[key]":
             return node.error(f"{dotted(key[:-1])} has the key {key[-1]!r}; {rule}")
         return self.error(key, f"is {node.shown()}; {rule}")
