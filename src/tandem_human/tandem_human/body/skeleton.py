@@ -18,8 +18,9 @@ REFERENCE_MASS = 68.0
 THIGH, CALF, ANKLE_HEIGHT = 0.425, 0.385, 0.073
 UPPER_ARM, FOREARM = 0.275, 0.245
 HIP_HEIGHT = THIGH + CALF + ANKLE_HEIGHT
-# Where a shoe rolls over the floor, in the foot's frame.
-HEEL, TOE = (-0.03, 0.0, -ANKLE_HEIGHT), (0.175, 0.0, -ANKLE_HEIGHT)
+# A shoe rolls over the floor on two balls: this far ahead of the ankle, and this far below it.
+HEEL, TOE, SOLE_DEPTH = -0.03, 0.175, 0.035
+SOLE_RADIUS = ANKLE_HEIGHT - SOLE_DEPTH
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def _on_the_right(bone: Bone) -> Bone:
 
 _CHEST = (_across(0.03, 0.05, 0.07, 0.105), _across(0.015, 0.085, 0.19, 0.09))
 _HEAD = (Capsule((0.06, 0.0, 0.075), (0.045, 0.0, 0.155), 0.085),)
-_FOOT = (Capsule((HEEL[0], 0.0, -0.035), (TOE[0], 0.0, -0.035), 0.036),)
+_FOOT = (Capsule((HEEL, 0.0, -SOLE_DEPTH), (TOE, 0.0, -SOLE_DEPTH), SOLE_RADIUS - 0.002),)
 _TRUNK = (
     Bone("pelvis", "humanoid_root", None, (0, 0, 0), 0.142, (_across(0.0, 0.075, 0.01, 0.1),)),
     Bone("l5", "vl5", "pelvis", (0.0, 0, 0.107), 0.139, (_across(0.025, 0.04, 0.05, 0.095),)),
