@@ -117,8 +117,8 @@ class _Keys:
         if not isinstance(self.values, dict):
             raise InputError("not a ROS map, which has the keys image, resolution and origin", path)
 
-    def refuse(self, key: str, rule: str) -> NoReturn:
-        raise self.values[key].error(f"{key} is {self.values[key].shown()}; {rule}")
+    def error(self, key: str, rule: str) -> InputError:
+        return self.values[key].error(f"{key} is {self.values[key].shown()}; {rule}")
 
     def get(self, key: str, default: Any = None) -> Any:
         if key in self.values:
@@ -130,7 +130,7 @@ class _Keys:
     def number(self, key: str, low: float, high: float, default: float | None = None) -> float:
         value = _number(self.get(key, default))
         if not low <= value <= high:
-            self.refuse(key, f"it must be a number from {low:g} to {high:g}")
+            raise self.error(key, f"it must be a number from {low:g} to {high:g}")
         return value
 
 
@@ -145,18 +145,20 @@ def _number(value: Any) -> float:
 def _read_description(path: Path) -> _Description:
     keys = _Keys(path)
     if keys.get("format_version", 1) != 1:
-        keys.refuse("format_version", "this release reads version 1")
+        raise keys.error("format_version", "this release reads version 1")
     mode = str(keys.get("mode", "trinary")).lower()
     if mode not in MODES:
-        keys.refuse("mode", suggestion(mode, MODES))
+        raise keys.error("mode", suggestion(mode, MODES))
     negate = str(keys.get("negate", 0)).lower()
     if negate not in ("0", "false", "no", "off", "1", "true", "yes", "on"):
-        keys.refuse("negate", "it must be 0 or 1")
+        raise keys.error("negate", "it must be 0 or 1")
     free = keys.number("free_thresh", 0, 1, FREE_THRESHOLD)
     occupied = keys.number("occupied_thresh", 0, 1, OCCUPIED_THRESHOLD)
     if free > occupied:
         given = "free_thresh" if "free_thresh" in keys.values else "occupied_thresh"
-        keys.refuse(given, f"free_thresh ({free:g}) must not exceed occupied_thresh ({occupied:g})")
+        raise keys.error(
+            given, f"free_thresh ({free:g}) must not exceed occupied_thresh ({occupied:g})"
+        )
     return _Description(
         image=_image_path(keys),
         resolution=keys.number("resolution", 0.001, 10),
@@ -174,14 +176,14 @@ def _origin(keys: _Keys) -> Pose2:
     if len(values) == 3 and math.isnan(values[2]) and "nan" in str(given[2]).lower():
         values[2] = 0.0  # ROS 1's map_saver writes nan for a map whose orientation was never set
     if len(values) != 3 or not all(abs(value) <= 10_000 for value in values):
-        keys.refuse("origin", "it must be [x, y, yaw] in metres and radians, within 10 km")
+        raise keys.error("origin", "it must be [x, y, yaw] in metres and radians, within 10 km")
     return Pose2(*values)
 
 
 def _image_path(keys: _Keys) -> Path:
     name = keys.get("image")
     if not isinstance(name, str) or not name.strip() or "\0" in name or len(name) > 1000:
-        keys.refuse("image", "it must be the name of a PGM or PNG file")
+        raise keys.error("image", "it must be the name of a PGM or PNG file")
     folder = keys.path.parent
     # Savers write absolute paths, which break when the pair of files is copied elsewhere.
     bare = PureWindowsPath(name).name
@@ -194,8 +196,8 @@ def _image_path(keys: _Keys) -> Path:
             if candidate.is_file():
                 return candidate
     except OSError as error:
-        keys.refuse("image", f"it cannot be read: {error.strerror}")
-    keys.refuse("image", f"there is no file {folder / name}")
+        raise keys.error("image", f"it cannot be read: {error.strerror}") from None
+    raise keys.error("image", f"there is no file {folder / name}")
 
 
 def _read_image(path: Path, named_in: Path) -> tuple[Array, int, Array | None]:

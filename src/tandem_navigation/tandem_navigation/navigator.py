@@ -20,7 +20,7 @@ from tandem_navigation.surroundings import Surroundings
 ARRIVED = 0.07  # metres
 FACING = 0.06  # radians
 REPLAN, REPLAN_SOONEST = 2.0, 0.5  # seconds
-NO_PATH_PATIENCE = 1.0  # seconds
+NO_PATH_PATIENCE = 1.5  # seconds, in which the lidar can see that a mapped obstacle has gone
 SENSOR_PATIENCE = 5.0  # seconds
 WAIT_BEFORE = 0.5  # metres of path left free before whatever is in the way
 PEOPLE_NEAR = 1.8  # metres
