@@ -17,6 +17,7 @@ from tandem_ros import convert, qos
 from tandem_ros.node import NodeSetup, TandemNode
 
 COMMAND_LIFE = 0.5  # seconds
+SMOOTHING = 0.3  # weight of one reading: over a single tick, encoders give a noisy velocity
 RECHECK = 0.09  # seconds after which a standing command is checked again
 
 
@@ -51,7 +52,11 @@ class GuardNode(TandemNode):
     def _on_odometry(self, message: Odometry) -> None:
         time = convert.seconds(message.header.stamp)
         self._odometry.add(time, convert.floor_pose(message.pose.pose))
-        self._actual = velocity_of(message.twist.twist)
+        measured, before = velocity_of(message.twist.twist), self._actual
+        self._actual = Velocity(
+            before.speed + SMOOTHING * (measured.speed - before.speed),
+            before.turn + SMOOTHING * (measured.turn - before.turn),
+        )
         if time - self._checked_at > RECHECK + self.scenario.physics.tick:
             self._pass_on()
 

@@ -37,6 +37,16 @@ ERROR_CODES = {
 }
 
 
+class _SteppedActionServer(ActionServer):
+    """Starts no task when a goal begins to execute, so none waits for the length of a trip."""
+
+    def notify_execute(self, goal_handle: Any, execute_callback: Any) -> None:
+        """The node's own callbacks carry the goal out."""
+
+    def send_result(self, goal_handle: Any, result: Any) -> None:
+        super().notify_execute(goal_handle, lambda _: result)
+
+
 class NavigatorNode(TandemNode):
     """Drives to one goal at a time by `cmd_vel`. A new goal takes the place of the old one."""
 
@@ -57,13 +67,11 @@ class NavigatorNode(TandemNode):
         self.create_subscription(PoseStamped, "pose", self._on_pose, qos.STREAM)
         Senses(self, self._navigator.surroundings, self._poses.at)
         self.create_timer(1.0, self._check_poses_come)
-        # With no execute callback, no task waits in the executor for the length of a trip.
-        no_callback: Any = None
-        self._server: Any = ActionServer(
+        self._server = _SteppedActionServer(
             self,
             NavigateToPose,
             "navigate_to_pose",
-            no_callback,
+            lambda _: NavigateToPose.Result(),
             goal_callback=self._on_goal,
             handle_accepted_callback=self._on_accepted,
             cancel_callback=self._on_cancel,
@@ -190,5 +198,5 @@ class NavigatorNode(TandemNode):
             self._commands.publish(twist_message(Velocity()))
         conclude()
         result = NavigateToPose.Result(error_code=code, error_msg=reason)
-        self._server.notify_execute(self._handle, lambda _: result)
+        self._server.send_result(self._handle, result)
         self._trip = self._handle = None
