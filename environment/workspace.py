@@ -7,7 +7,7 @@ import shutil
 from functools import partial
 from pathlib import Path
 
-from environment.layout import CHECKOUT, Layout, digest
+from environment.layout import CHECKOUT, Layout, SetupError, digest
 from environment.steps import Step, run_logged
 from environment.variables import add_prefixes, base_variables, prepend
 
@@ -21,8 +21,7 @@ class Workspace:
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        overlay = os.environ.get("TANDEM_OVERLAY", "")
-        self._overlays = [Path(path).resolve() for path in overlay.split(os.pathsep) if path]
+        self._overlays = _overlays(os.environ.get("TANDEM_OVERLAY", ""))
         sources = CHECKOUT / "src"
         self._python = sorted(path.parent for path in sources.glob("*/setup.py"))
         ours = [path.parent for path in sources.glob("*/CMakeLists.txt")]
@@ -83,6 +82,18 @@ class Workspace:
         command = [f"{self._layout.prefix}/bin/colcon", "build", "--merge-install", "--metas", meta]
         variables = base_variables(self._layout)
         run_logged(f"building {package}", command + options, folder / "colcon.log", variables)
+
+
+def _overlays(paths: str) -> list[Path]:
+    """The prefixes in the user's own colcon install folders, be they merged or one per package."""
+    prefixes = []
+    for path in filter(None, paths.split(os.pathsep)):
+        folder = Path(path).expanduser().resolve()
+        if not folder.is_dir():
+            raise SetupError(f"TANDEM_OVERLAY names {path}, which is not a folder")
+        merged = (folder / "share").is_dir()
+        prefixes += [folder] if merged else sorted(share.parent for share in folder.glob("*/share"))
+    return prefixes
 
 
 def _python_key(source: Path) -> str:

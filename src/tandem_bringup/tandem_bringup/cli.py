@@ -79,12 +79,25 @@ def bench(
     """Measure speed and memory, each beside its baseline."""
     from tandem_bringup.bench import run_benchmarks
 
-    figures = run_benchmarks(name, seconds)
+    scores = run_benchmarks(name, seconds)
     if as_json:
-        print(json.dumps([figure.as_record() for figure in figures], indent=2))
+        print(json.dumps([score.as_record() for score in scores], indent=2))
     else:
-        print("\n".join(figure.as_text() for figure in figures))
-    raise typer.Exit(GOAL_MET if all(figure.met for figure in figures) else GOAL_MISSED)
+        print("\n".join(score.as_text() for score in scores))
+    raise typer.Exit(GOAL_MET if all(score.met for score in scores) else GOAL_MISSED)
+
+
+@app.command()
+def train_motion(
+    clips: Annotated[Path, typer.Argument(help="The folder of BVH files.")],
+    segments: Annotated[Path, typer.Argument(help="The YAML list of what to learn from.")],
+    out: Annotated[Path, typer.Argument(help="The .npz file to write.")],
+) -> None:
+    """Learn people's motion from motion capture."""
+    from tandem_human.training import train
+
+    slowest, fastest = train(clips, segments, out).gait_speeds
+    print(f"Wrote {out}, from walks of {slowest:.2f} to {fastest:.2f} m/s.")
 
 
 # ./tandem serves the next two itself. They stand here to be listed in the help.

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 import rclpy
+from rclpy.action import ActionClient, ActionServer
 from rclpy.signals import SignalHandlerOptions
 from std_msgs.msg import String
 
@@ -51,9 +52,18 @@ def hosted_nodes(
                     plan.scenario, described.name, plan.out, lockstep, described.robot, figures
                 )
             )
+            stack.callback(destroy, node)
             stack.callback(node.close)
             nodes.append(node)
         yield nodes
+
+
+def destroy(node: TandemNode) -> None:
+    """DDS frees its shared memory and says goodbye only when the last entity has gone."""
+    for waitable in list(node.waitables):
+        if isinstance(waitable, ActionClient | ActionServer):
+            waitable.destroy()
+    node.destroy_node()
 
 
 class FinishWatch:

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tandem_bringup.nodes import RECORDER, NodeDescription, describe_nodes
+from tandem_bringup.nodes import RECORDER, SIMULATOR, NodeDescription, describe_nodes
 from tandem_core.errors import InputError
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.loader import save_scenario
 from tandem_core.scenario.saving import INPUTS
 
 SCENARIO_FILE = "scenario.yaml"
-RUN_FILES = (SCENARIO_FILE, "run.h5", "result.json", "report.html", INPUTS)
+RUN_FILES = (SCENARIO_FILE, "run.h5", "result.json", "report.html", "map.yaml", "map.pgm", INPUTS)
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,12 @@ class RunPlan:
     @property
     def records(self) -> bool:
         return RECORDER in self.nodes
+
+    @property
+    def needs_ros(self) -> bool:
+        """False when there are only things, and nobody to talk about them."""
+        alone = not (self.scenario.robots or self.scenario.people_present() or self.wait_for)
+        return not (alone and self.nodes == (SIMULATOR, RECORDER))
 
     def node_arguments(self, node: NodeDescription) -> list[str]:
         """The command line of tandem_bringup.node_process for one of the nodes."""

@@ -56,7 +56,8 @@ def prepare(request: RunRequest) -> RunPlan:
     domain = Domain(users_domain())
     os.environ["ROS_DOMAIN_ID"] = str(domain.id)
     plan = plan_run(scenario, request.out, request.without, request.wait_for)
-    say(f"running {scenario.name}, seed {scenario.seed}, in {plan.out} with {domain.describe()}")
+    network = domain.describe() if request.processes or plan.needs_ros else "no need of ROS"
+    say(f"running {scenario.name}, seed {scenario.seed}, in {plan.out} with {network}")
     return plan
 
 
@@ -83,6 +84,10 @@ def _run(plan: RunPlan, processes: bool, stop: StopRequest) -> bool:
             from tandem_bringup.processes import run_processes
 
             return run_processes(plan, stop)
+        if not plan.needs_ros:
+            from tandem_bringup.things_only import run_things_only
+
+            return run_things_only(plan, stop)
         from tandem_bringup.lockstep import run_lockstep
 
         return run_lockstep(plan, stop)

@@ -1,14 +1,14 @@
-"""Benchmarks. Each figure is a ratio, so that it says something on any machine."""
+"""Benchmarks. Each score is a ratio, so that it says something on any machine."""
 
-from tandem_bringup.bench.figure import Figure
 from tandem_bringup.bench.scenario_bench import bench_scenario
+from tandem_bringup.bench.score import Score
 from tandem_core.errors import InputError, suggestion
 
 BENCHMARKS = {"apartment": bench_scenario}
 
 
-def run_benchmarks(name: str | None, seconds: float) -> list[Figure]:
+def run_benchmarks(name: str | None, seconds: float) -> list[Score]:
     if name is not None and name not in BENCHMARKS:
         raise InputError(f"there is no benchmark '{name}'; {suggestion(name, BENCHMARKS)}")
     names = [name] if name else list(BENCHMARKS)
-    return [figure for each in names for figure in BENCHMARKS[each](each, seconds)]
+    return [score for each in names for score in BENCHMARKS[each](each, seconds)]

@@ -5,46 +5,61 @@ import resource
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+import rclpy
+from rclpy.signals import SignalHandlerOptions
+from rosgraph_msgs.msg import Clock
+
+from tandem_bringup.executor import OrderedExecutor
+from tandem_bringup.hosting import NO_LOG_FILES
+from tandem_bringup.lockstep import run_lockstep
+from tandem_bringup.processes import run_processes
 from tandem_bringup.run import RunRequest, output_to_stderr, prepare
 from tandem_bringup.stop import StopRequest, stop_with_parent
+from tandem_evaluation.results import conclude
 from tandem_geometry.scenario_checks import load_checked
+from tandem_human.figures import build_figures
+from tandem_ros import qos
+from tandem_ros.convert import seconds as seconds_of
+from tandem_sim.bare import LEAD_IN, bare_real_time_factor
 
 Measured = dict[str, float]
 
 
-def bare(request: RunRequest, seconds: float, _stop: StopRequest) -> Measured:
-    from tandem_human.figures import build_figures
-    from tandem_sim.bare import bare_real_time_factor
+class Stopwatch:
+    """Times a run as the bare server is timed: without start-up, and after the same lead-in."""
 
+    def __init__(self, end: float) -> None:
+        self._end = end
+        self._first_and_last: list[tuple[float, float]] = []
+
+    def mark(self, simulated: float) -> None:
+        if LEAD_IN <= simulated <= self._end:
+            self._first_and_last[1:] = [(simulated, time.perf_counter())]
+
+    def reading(self) -> Measured:
+        (first, first_wall), (last, last_wall) = self._first_and_last
+        return {"sim_seconds": last - first, "wall_seconds": last_wall - first_wall}
+
+
+def bare(request: RunRequest, seconds: float, _stop: StopRequest) -> Measured:
     scenario = load_checked(request.scenario, seed=request.seed)
     factor = bare_real_time_factor(scenario, build_figures(scenario), seconds)
     return {"sim_seconds": seconds, "wall_seconds": seconds / factor}
 
 
 def lockstep(request: RunRequest, seconds: float, stop: StopRequest) -> Measured:
-    """Timed like the bare server: after start-up and the same lead-in."""
-    from tandem_bringup.lockstep import run_lockstep
-    from tandem_sim.bare import LEAD_IN
-
-    marks: list[tuple[float, float]] = []
-
-    def mark(simulated: float) -> None:
-        if simulated >= LEAD_IN:
-            marks[1:] = [(simulated, time.perf_counter())]
-
-    run_lockstep(prepare(replace(request, overrides=[f"duration={LEAD_IN + seconds}"])), stop, mark)
-    (first_simulated, first_wall), (last_simulated, last_wall) = marks
-    return {"sim_seconds": last_simulated - first_simulated, "wall_seconds": last_wall - first_wall}
+    plan = prepare(replace(request, overrides=[f"duration={LEAD_IN + seconds}"]))
+    stopwatch = Stopwatch(plan.scenario.duration)
+    run_lockstep(plan, stop, stopwatch.mark)
+    return stopwatch.reading()
 
 
 def memory(request: RunRequest, seconds: float, stop: StopRequest) -> Measured:
     """Peak resident memory of a lockstep run, its report included."""
-    from tandem_bringup.lockstep import run_lockstep
-    from tandem_evaluation.results import conclude
-
     plan = prepare(replace(request, overrides=[f"duration={seconds}", "stop_when_done=false"]))
     run_lockstep(plan, stop)
     conclude(plan.out)
@@ -52,12 +67,23 @@ def memory(request: RunRequest, seconds: float, stop: StopRequest) -> Measured:
 
 
 def processes(request: RunRequest, seconds: float, stop: StopRequest) -> Measured:
-    from tandem_bringup.processes import run_processes
-
-    plan = prepare(replace(request, overrides=[f"duration={seconds}"], processes=True))
-    run_processes(plan, stop)
-    result = json.loads((plan.out / "result.json").read_text(encoding="utf-8"))
-    return {name: result[name] for name in ("sim_seconds", "wall_seconds")}
+    """Timed from outside, by listening to /clock."""
+    plan = prepare(replace(request, overrides=[f"duration={LEAD_IN + seconds}"], processes=True))
+    stopwatch = Stopwatch(plan.scenario.duration)
+    rclpy.init(args=list(NO_LOG_FILES), signal_handler_options=SignalHandlerOptions.NO)
+    node = rclpy.create_node("stopwatch", start_parameter_services=False)
+    node.create_subscription(
+        Clock, "/clock", lambda now: stopwatch.mark(seconds_of(now.clock)), qos.STREAM
+    )
+    executor = OrderedExecutor([node])
+    with ThreadPoolExecutor(1) as thread:
+        run = thread.submit(run_processes, plan, stop)
+        while not run.done():
+            executor.spin_once(0.1)
+    node.destroy_node()
+    rclpy.shutdown()
+    run.result()
+    return stopwatch.reading()
 
 
 def main(parent: str, what: str, scenario: str, seed: str, seconds: str) -> None:

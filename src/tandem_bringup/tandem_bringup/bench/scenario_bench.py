@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from tandem_bringup.bench.figure import Figure
+from tandem_bringup.bench.score import Score
 from tandem_bringup.progress import say
 from tandem_core.errors import RunError
 
@@ -18,12 +18,12 @@ FLAT_TARGET = 0.9
 REAL_TIME_TARGET = 0.98
 
 
-def bench_scenario(name: str, seconds: float) -> list[Figure]:
+def bench_scenario(name: str, seconds: float) -> list[Score]:
     return [_speed(name, seconds), *_memory(name, seconds), _real_time(name, seconds)]
 
 
-def _speed(name: str, seconds: float) -> Figure:
-    """Runs end with their task, so that no idle robot flatters the figure."""
+def _speed(name: str, seconds: float) -> Score:
+    """Runs end with their task, so that no idle robot flatters the score."""
     simulated = stack_wall = bare_wall = 0.0
     for seed in SEEDS:
         stack = _measure("lockstep", name, seed, seconds)
@@ -35,23 +35,23 @@ def _speed(name: str, seconds: float) -> Figure:
         "real_time_factor": simulated / stack_wall,
         "bare_real_time_factor": simulated / bare_wall,
     }
-    return Figure(f"{name}.speed", bare_wall / stack_wall, SPEED_TARGET, measured)
+    return Score(f"{name}.speed", bare_wall / stack_wall, SPEED_TARGET, measured)
 
 
-def _memory(name: str, seconds: float) -> list[Figure]:
+def _memory(name: str, seconds: float) -> list[Score]:
     short = _measure("memory", name, SEEDS[0], seconds)["peak_mb"]
     long = _measure("memory", name, SEEDS[0], LONG_RUN_FACTOR * seconds)["peak_mb"]
     peaks = {"short_peak_mb": short, "long_peak_mb": long}
     return [
-        Figure(f"{name}.memory", MEMORY_LIMIT_MB / long, 1.0, {"peak_mb": long}),
-        Figure(f"{name}.flat_memory", short / long, FLAT_TARGET, peaks),
+        Score(f"{name}.memory", MEMORY_LIMIT_MB / long, 1.0, {"peak_mb": long}),
+        Score(f"{name}.flat_memory", short / long, FLAT_TARGET, peaks),
     ]
 
 
-def _real_time(name: str, seconds: float) -> Figure:
+def _real_time(name: str, seconds: float) -> Score:
     paced = _measure("processes", name, SEEDS[0], seconds)
     factor = paced["sim_seconds"] / paced["wall_seconds"]
-    return Figure(f"{name}.real_time", factor, REAL_TIME_TARGET, {"real_time_factor": factor})
+    return Score(f"{name}.real_time", factor, REAL_TIME_TARGET, {"real_time_factor": factor})
 
 
 def _measure(what: str, name: str, seed: int, seconds: float) -> dict[str, float]:

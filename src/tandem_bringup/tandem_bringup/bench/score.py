@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Figure:
+class Score:
     """A ratio of which more is better, and the measurements that it was made from."""
 
     name: str

@@ -1,0 +1,54 @@
+"""The launch files, with upstream's launch packages, and the RViz configuration."""
+
+import json
+import subprocess
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from tandem_core.resources import resource
+from tandem_core.yaml_file import read_yaml
+
+needs_launch = pytest.mark.skipif(
+    find_spec("launch_testing") is None,
+    reason="launch_testing cannot be imported; test_processes.py runs the same checks",
+)
+
+
+@needs_launch
+def test_the_apartment_passes_its_launch_test(tmp_path):
+    test = Path(__file__).parent / "programs" / "apartment_under_launch.py"
+    run = subprocess.run(
+        ["launch_test", test], cwd=tmp_path, capture_output=True, text=True, timeout=600
+    )
+    assert run.returncode == 0, run.stdout + run.stderr
+
+
+@needs_launch
+def test_ros2_launch_passes_its_arguments_on(tandem, tmp_path):
+    launch = ("exec", "ros2", "launch", "tandem_bringup", "floorplan.launch.py")
+    command = tandem(*launch, "duration:=1", "seed:=5", "without:=tour", f"out:={tmp_path}")
+    assert command.status == 0, command.stdout
+    result = json.loads((tmp_path / "result.json").read_text())
+    assert (result["scenario"], result["seed"], result["sim_seconds"]) == ("floorplan", 5, 1)
+    assert "robot.navigator" in command.stdout
+    assert "robot.tour" not in command.stdout
+
+
+def test_rviz_shows_map_scan_path_robot_person_and_camera():
+    manager = read_yaml(resource("config/rviz/apartment.rviz")).value["Visualization Manager"]
+    durability = {
+        topic.value["Value"].text: topic.value["Durability Policy"].text
+        for display in manager.value["Displays"].value
+        for key, topic in display.value.items()
+        if key.endswith("Topic")
+    }
+    assert durability == {
+        "/robot/map": "Transient Local",
+        "/robot/robot_description": "Transient Local",
+        "/robot/scan": "Volatile",
+        "/robot/plan": "Volatile",
+        "/people/markers": "Volatile",
+        "/robot/camera/image_raw": "Volatile",
+    }
