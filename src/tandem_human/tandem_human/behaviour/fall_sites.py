@@ -19,7 +19,9 @@ from tandem_human.motion.model import MotionModel
 EYE_HEIGHT = 1.2
 # A body is hidden when furniture covers at least this share of it.
 HIDDEN_SHARE = 0.6
-_FALLS_TRIED, _PLACES_TRIED = 6, 2500
+# Square metres of hidden floor on which one could stand, below which no body can hide.
+_LEAST_COVER = 0.1
+_FALLS_TRIED, _PLACES_TRIED = 10, 4000
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,11 @@ class FallFinder:
         """A fall from one of the points `floor` that ends in `room`, hidden or not if that is set."""
         floor = floor[self.scene.floor.clearance(floor) >= BODY_RADIUS * self.scale]
         furniture = self.scene.furniture()
+        if hidden:
+            lying_there = np.column_stack([floor, np.full(len(floor), 0.1)])[:, None]
+            cover = floor[_hidden(self.scene, furniture, room, lying_there)]
+            if len(cover) * self.scene.floor.grid.resolution**2 < _LEAST_COVER:
+                return None
         for _ in range(_FALLS_TRIED if len(floor) else 0):
             fall = draw_fall(self.model, self.scale, self.random)
             starts = floor[self.random.integers(len(floor), size=_PLACES_TRIED)]
@@ -66,7 +73,9 @@ class FallFinder:
 
     def _fitting(self, fall: Fall, starts: Array, yaws: Array) -> Array:
         """The indices of the starts from which no part of the body ever meets anything."""
-        stages = [_cover(fall.frames[-1:]), _cover(fall.frames[::3])]
+        # Each stage costs more than the one before, and has fewer starts left to test.
+        lying = _cover(fall.frames[-1:])
+        stages = [lying[::7], lying, _cover(fall.frames[::3])]
         if self.gets_up:
             frames, end = getting_up(self.model, fall)
             stages += [_cover(frames[::6]), np.array([[end.x, end.y, BODY_RADIUS * self.scale]])]

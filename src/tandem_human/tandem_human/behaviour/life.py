@@ -120,7 +120,6 @@ class Life:
                 yield from self._fall(spot.fall)
         while True:
             yield from self._unless_falling(self._stay(stay))
-            yield from self._get_on_feet()
             yield from self._unless_falling(self._move_on())
             if self._scene.time >= self._fall_at:
                 yield from self._fall_nearby()
@@ -166,15 +165,25 @@ class Life:
             yield from self._finish(moves[mover.activity])
 
     def _move_on(self) -> Script:
+        yield
         while True:
-            yield
             spot = self._habits.next_spot(self._legs.where.xy)
+            if spot is not None and self._already_at(spot):
+                return
+            yield from self._get_on_feet()
             if spot and (yield from self._legs.go_to(spot.where, face=spot.seat is not None)):
                 break
             yield from self._stay(_RETRY)
         if spot.seat is not None and self._still_free(spot):
             for begin in self._ways_down(spot):
                 yield from self._finish(begin)
+
+    def _already_at(self, spot: Spot) -> bool:
+        """Nobody gets up only to sit down on the same seat, or to lie on the bed's other side."""
+        if spot.bed is not None and self.mover.activity == Activity.LYING:
+            return math.dist(spot.bed.where.xy, self.mover.pose.root[:2]) < 1.0
+        seated = spot.posture == "sitting" and self.mover.activity == Activity.SITTING
+        return seated and math.dist(spot.where.xy, self._legs.where.xy) < 0.1
 
     def _still_free(self, spot: Spot) -> bool:
         target = spot.bed or spot.seat

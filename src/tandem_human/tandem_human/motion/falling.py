@@ -1,6 +1,7 @@
 """Falling, from key poses, and getting up again, from capture."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -62,17 +63,21 @@ def draw_fall(model: MotionModel, scale: float, random: np.random.Generator) -> 
     script = _FORWARDS if forwards else _BACKWARDS
     keys = [Walker(model, scale, Pose2()).pose]
     jitter = random.normal(0, _JITTER_DEG, (len(skeleton.BONES), 3))
+    # From 0 for limbs that stay close to the body, as in a narrow gap, to 1 for a sprawl.
+    spread = float(random.random())
     for pitches in script.values():
-        angles: Angles = dict(zip(_JOINTS, pitches, strict=True))
+        angles: dict[str, Any] = dict(zip(_JOINTS, pitches, strict=True))
+        pitch, roll, twist = angles["upperarm"]
+        angles["upperarm"] = (pitch, roll * (0.3 + 0.7 * spread), twist)
         keys.append(key_pose(angles, scale, jitter))
-    keys.append(settled(key_pose(_sprawl(forwards, random), scale), _HAIR))
+    keys.append(settled(key_pose(_sprawl(forwards, spread, random), scale), _HAIR))
     times = np.array([0.0, *script, max(script) + _SETTLING_TIME])
     # A toppling body takes a time that grows with the square root of its height.
     times *= np.sqrt(scale) * random.uniform(0.9, 1.15)
     return Fall(Pose2(), forwards, supported(through(times, keys)))
 
 
-def _sprawl(face_down: bool, random: np.random.Generator) -> Angles:
+def _sprawl(face_down: bool, spread: float, random: np.random.Generator) -> Angles:
     def between(low: float, high: float) -> float:
         return float(random.uniform(low, high))
 
@@ -84,10 +89,11 @@ def _sprawl(face_down: bool, random: np.random.Generator) -> Angles:
     }
     for side in ("l_", "r_"):
         # Hands that broke the fall stay beside the head or chest.
-        raised = face_down or random.random() < 0.15
-        angles[side + "upperarm"] = (0, between(60, 135), 90) if raised else (0, between(12, 40), 0)
-        angles[side + "forearm"] = -between(50, 90) if raised else (0, -between(0, 15), 0)
-        angles[side + "thigh"] = (0, between(0, 12), between(15, 35) * (-1 if face_down else 1))
+        raised = face_down or random.random() < 0.3 * spread
+        out = 10 + spread * (between(40, 125) if raised else between(0, 40))
+        angles[side + "upperarm"] = (0, out, 90 if raised else 0)
+        angles[side + "forearm"] = max(out - between(160, 195), -150) if raised else (0, -out / 3, 0)
+        angles[side + "thigh"] = (0, spread * between(0, 14), between(15, 35) * (-1 if face_down else 1))
         angles[side + "hindfoot"] = 55 if face_down else 25
     return angles
 
