@@ -21,7 +21,7 @@ EYE_HEIGHT = 1.2
 HIDDEN_SHARE = 0.6
 # Square metres of hidden floor on which one could stand, below which no body can hide.
 _LEAST_COVER = 0.1
-_FALLS_TRIED, _PLACES_TRIED = 10, 4000
+_FALLS_TRIED, _PLACES_TRIED, _PLACES_JUDGED = 10, 6000, 60
 
 
 @dataclass(frozen=True)
@@ -47,17 +47,23 @@ class FallFinder:
         """A fall from one of the points `floor` that ends in `room`, hidden or not if that is set."""
         floor = floor[self.scene.floor.clearance(floor) >= BODY_RADIUS * self.scale]
         furniture = self.scene.furniture()
+        grid = self.scene.floor.grid
+        cover = np.zeros(grid.cells.shape, dtype=bool)
         if hidden:
             lying_there = np.column_stack([floor, np.full(len(floor), 0.1)])[:, None]
-            cover = floor[_hidden(self.scene, furniture, room, lying_there)]
-            if len(cover) * self.scene.floor.grid.resolution**2 < _LEAST_COVER:
+            cover[tuple(grid.cells_at(floor).T)] = _hidden(self.scene, furniture, room, lying_there)
+            if cover.sum() * grid.resolution**2 < _LEAST_COVER:
                 return None
         for _ in range(_FALLS_TRIED if len(floor) else 0):
             fall = draw_fall(self.model, self.scale, self.random)
             starts = floor[self.random.integers(len(floor), size=_PLACES_TRIED)]
             yaws = self.random.uniform(-math.pi, math.pi, _PLACES_TRIED)
-            chosen = self._fitting(fall, starts, yaws)
             balls = fall.frames[-1].balls()
+            if hidden:
+                pelvises = _spread(balls[:1], starts, yaws)[:, 0, :2]
+                promising = grid.look_up(cover, pelvises, False)
+                starts, yaws = starts[promising], yaws[promising]
+            chosen = self._fitting(fall, starts, yaws)[:_PLACES_JUDGED]
             bodies = _spread(balls, starts[chosen], yaws[chosen])
             wanted = np.ones(len(chosen), dtype=bool)
             if room is not None:

@@ -92,8 +92,14 @@ def _sprawl(face_down: bool, spread: float, random: np.random.Generator) -> Angl
         raised = face_down or random.random() < 0.3 * spread
         out = 10 + spread * (between(40, 125) if raised else between(0, 40))
         angles[side + "upperarm"] = (0, out, 90 if raised else 0)
-        angles[side + "forearm"] = max(out - between(160, 195), -150) if raised else (0, -out / 3, 0)
-        angles[side + "thigh"] = (0, spread * between(0, 14), between(15, 35) * (-1 if face_down else 1))
+        angles[side + "forearm"] = (
+            max(out - between(160, 195), -150) if raised else (0, -out / 3, 0)
+        )
+        angles[side + "thigh"] = (
+            0,
+            spread * between(0, 14),
+            between(15, 35) * (-1 if face_down else 1),
+        )
         angles[side + "hindfoot"] = 55 if face_down else 25
     return angles
 
