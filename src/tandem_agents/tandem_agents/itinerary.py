@@ -58,11 +58,12 @@ class Itinerary:
         self._unseen = [point for point in self._unseen if point is not viewpoint]
         self._last, self._lead = viewpoint, None
 
-    def follow_lead(self, place: Array) -> None:
-        """Somebody was lost from sight here, so that room's nearest viewpoint comes next."""
+    def follow_lead(self, place: Array, even_if_seen: bool) -> None:
+        """Somebody was glimpsed here, so that room's nearest viewpoint comes next."""
         room = nearest_room(self._rooms, place)
-        in_room = [point for point in self._viewpoints if point.room == room]
-        self._lead = min(in_room, key=lambda point: float(np.linalg.norm(point.xy - place)))
+        options = self._viewpoints if even_if_seen else self._unseen
+        if in_room := [point for point in options if point.room == room]:
+            self._lead = min(in_room, key=lambda point: float(np.linalg.norm(point.xy - place)))
 
     def _most_promising(
         self, options: list[Viewpoint], reach: Array, hour: float, travel: TravelMap

@@ -19,6 +19,7 @@ _WALL_GAP = 0.25  # metres by which a good line of sight clears a wall's edge
 _LONGEST_SIDESTEP = 3.0  # metres driven only for a better angle
 _MOST_APPROACHES = 3  # to one spot
 _WALKING = 0.3  # metres per second
+_LOOK_AHEAD = 2.0  # seconds
 _MISSES_TO_DISMISS = 3
 _FEWEST_LOOKS, _MOST_LOOKS = 3, 8
 
@@ -134,9 +135,9 @@ class Reconsider(Step):
     def update(self) -> Status:
         mission, track = self.mission, self.mission.track
         if track.confirmed_at is None or track.gone:
-            if track.recognised and track.confirmed_at is not None:
-                # Where a walker will be in two seconds.
-                mission.itinerary.follow_lead(track.latest.xy + 2 * track.velocity)
+            heading_for = track.latest.xy + _LOOK_AHEAD * track.velocity
+            certain = track.recognised and track.confirmed_at is not None
+            mission.itinerary.follow_lead(heading_for, even_if_seen=certain)
             mission.tracker.dismiss(mission.pose.xy)
             mission.approaches.clear()
             mission.unanswered = 0

@@ -9,6 +9,7 @@ from tandem_agents.ports import VIEWPOINT, Look, Progress
 from tandem_agents.travel_map import TravelMap
 from tandem_agents.viewpoints import Viewpoint
 from tandem_core.frames import Array
+from tandem_geometry.solids import inside
 
 NOBODY = "nobody"
 _SETTLED = 0.1  # radians from the commanded look
@@ -100,9 +101,10 @@ class Scan(Step):
         super().initialise()
         mission = self.mission
         assert mission.viewpoint is not None
-        self._looks = mission.head.scan(
-            mission.pose, mission.viewpoint.floor, mission.recent_frames
-        )
+        outline = mission.rooms[mission.viewpoint.room].outline
+        # From outside, the walls hid most of what the camera pointed at.
+        recent = [frame for frame in mission.recent_frames if inside(outline, frame.pose.xy)]
+        self._looks = mission.head.scan(mission.pose, mission.viewpoint.floor, recent)
 
     def update(self) -> Status:
         mission = self.mission

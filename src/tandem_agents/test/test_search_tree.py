@@ -248,6 +248,15 @@ def test_somebody_dismissed_once_is_still_found_from_elsewhere():
     assert ScriptedRobot(hidden_at_first).run(scenario()).texts("done") == ["fall"]
 
 
+def test_a_glimpse_brings_its_room_forward():
+    def glimpse(robot):
+        if robot.ticks == 1:
+            robot.frames.append(Frame(0.1, robot.at, DRIVING, (person(11, 2, "unknown"),)))
+
+    robot = ScriptedRobot().run(scenario("12:00"), glimpse, seconds=4)
+    assert (robot.texts("viewpoint"), robot.findings) == (["bedroom"], [])
+
+
 def test_somebody_who_walks_off_is_followed_and_raises_no_alert():
     def walker(robot):
         return person(min(8.5 + 0.7 * robot.now(), 14.5), 2.8, "standing")
