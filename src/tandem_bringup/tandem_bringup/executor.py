@@ -13,9 +13,9 @@ from rclpy.event_handler import EventHandler
 from rclpy.exceptions import InvalidHandle
 from rclpy.executors import Executor
 from rclpy.node import Node
-from rclpy.subscription import Subscription
 from rclpy.task import Task
 
+from tandem_bringup.inbox import Inbox, open_inboxes
 from tandem_bringup.wait_set import Entities, ReusableWaitSet
 from tandem_core.errors import RunError
 
@@ -23,13 +23,16 @@ from tandem_core.errors import RunError
 HOUSEKEEPING_PERIOD = 50
 # Far more than any chain of replies within one tick: beyond it, nodes are echoing each other.
 MOST_ROUNDS = 10_000
+# Far more than any exchange over services and actions needs. What an outside program sends
+# beyond it waits for the next drain, so that no flood can hold up the clock.
+MOST_WAITS = 100
 
 
 @dataclass(frozen=True)
 class _Turn:
     """What one node is served in its turn."""
 
-    subscriptions: tuple[Any, ...]
+    inboxes: tuple[Inbox, ...]
     timers: tuple[Any, ...]
 
 
@@ -66,19 +69,11 @@ class OrderedExecutor(Executor):
         self._drains += 1
         if self._changed:
             self._collect()
-        for turn in self._turns:
-            for subscription in turn.subscriptions:
-                self._deliver(subscription)
-            for timer in turn.timers:
-                self._fire(timer)
-        for _ in range(MOST_ROUNDS):
-            progressed = self._run_tasks()
-            if self._changed:
-                self._collect()
-            if not self._serve(self._traffic.wait(0.0)) and not progressed:
+        self._take_turns(with_timers=True)
+        for _ in range(MOST_WAITS):
+            self._settle()
+            if not self._serve(self._traffic.wait(0.0)):
                 break
-        else:
-            raise RunError("the nodes keep answering each other, so this tick never ends")
         if self._drains % HOUSEKEEPING_PERIOD == 0:
             self._serve(self._housekeeping.wait(0.0))
 
@@ -96,9 +91,24 @@ class OrderedExecutor(Executor):
         while self._run_tasks():
             pass
 
+    def _settle(self) -> None:
+        """Go on until the nodes have no more to say to each other on topics."""
+        for _ in range(MOST_ROUNDS):
+            progressed = self._run_tasks()
+            progressed |= self._take_turns(with_timers=False)
+            if self._changed:
+                self._collect()
+            if not progressed:
+                return
+        raise RunError("the nodes keep answering each other, so this tick never ends")
+
     def _collect(self) -> None:
         self._changed = False
-        self._turns = [_Turn(tuple(n.subscriptions), tuple(n.timers)) for n in self._ordered]
+        self._inboxes = open_inboxes(self._ordered)
+        self._turns = [
+            _Turn(tuple(self._inboxes[each] for each in node.subscriptions), tuple(node.timers))
+            for node in self._ordered
+        ]
         traffic, housekeeping = Entities(), Entities()
         for node in self._ordered:
             traffic.subscriptions.extend(node.subscriptions)
@@ -115,7 +125,8 @@ class OrderedExecutor(Executor):
 
     def _serve(self, ready: Entities) -> bool:
         for subscription in ready.subscriptions:
-            self._deliver(subscription)
+            # Bounded, so that a publisher that never pauses cannot starve the rest.
+            self._deliver(self._inboxes[subscription], subscription.qos_profile.depth or 1)
         for service in ready.services:
             self._start(self._take_service(service))
         for client in ready.clients:
@@ -126,21 +137,25 @@ class OrderedExecutor(Executor):
             self._start(self._take_waitable(waitable))
         return bool(ready)
 
-    def _deliver(self, subscription: Any) -> None:
-        """Hand over the messages that are queued; a publisher that never pauses gets no more."""
-        handle = subscription.handle
-        for _ in range(subscription.qos_profile.depth or MOST_ROUNDS):
-            try:
-                with handle:
-                    taken = handle.take_message(subscription.msg_type, subscription.raw)
-            except InvalidHandle:  # An earlier callback destroyed it.
+    def _take_turns(self, *, with_timers: bool) -> bool:
+        """Serve the nodes' messages to each other. True if there were any."""
+        served = False
+        for turn in self._turns:
+            for inbox in turn.inboxes:
+                if inbox.announced:
+                    self._deliver(inbox, inbox.announced)
+                    served = True
+            for timer in turn.timers if with_timers else ():
+                self._fire(timer)
+        return served
+
+    def _deliver(self, inbox: Inbox, at_most: int) -> None:
+        inbox.announced = 0
+        for _ in range(at_most):
+            arguments = inbox.take()
+            if arguments is None:
                 return
-            if taken is None:
-                return
-            if subscription._callback_type is Subscription.CallbackType.MessageOnly:
-                outcome = subscription.callback(taken[0])
-            else:
-                outcome = subscription.callback(*taken)
+            outcome = inbox.subscription.callback(*arguments)
             if isinstance(outcome, CoroutineType):
                 self.create_task(_finish, outcome)
 

@@ -30,8 +30,10 @@ class TickGate:
 
     def hold(self, tick: int, now: Time, executor: OrderedExecutor, stop: StopRequest) -> None:
         """Announce `tick`, and return when the run may go on to the next."""
-        self._ticks.publish(Tick(tick=tick, stamp=now.to_msg()))
-        if not self._expected and not self._acknowledged:
+        has_guests = self._expected or self._acknowledged
+        if has_guests or self._ticks.get_subscription_count():
+            self._ticks.publish(Tick(tick=tick, stamp=now.to_msg()))
+        if not has_guests:
             return
         if self._expected:
             say(f"waiting for {', '.join(self._expected)} to acknowledge /tick on /tick_ack")
