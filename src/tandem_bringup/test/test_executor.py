@@ -56,7 +56,7 @@ def test_an_endless_echo_is_an_error_and_no_hang(make_node, monkeypatch):
     monkeypatch.setattr("tandem_bringup.executor.MOST_ROUNDS", 100)
     node = make_node("echo")
     publisher = node.create_publisher(Int32, "x", 1)
-    node.create_subscription(Int32, "x", publisher.publish, 1)
+    node.create_subscription(Int32, "x", lambda message: publisher.publish(message), 1)
     publisher.publish(Int32())
     with pytest.raises(RunError, match="never ends"):
         OrderedExecutor([node]).drain()
