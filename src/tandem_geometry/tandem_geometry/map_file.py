@@ -4,12 +4,13 @@ import json
 import math
 import warnings
 from dataclasses import dataclass
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
 from PIL import Image
 
+from tandem_core.companion_files import map_image_places
 from tandem_core.errors import InputError, suggestion
 from tandem_core.frames import Array, Pose2
 from tandem_core.yaml_file import Node, read_yaml
@@ -184,20 +185,13 @@ def _image_path(keys: _Keys) -> Path:
     name = keys.get("image")
     if not isinstance(name, str) or not name.strip() or "\0" in name or len(name) > 1000:
         raise keys.error("image", "it must be the name of a PGM or PNG file")
-    folder = keys.path.parent
-    # Savers write absolute paths, which break when the pair of files is copied elsewhere.
-    bare = PureWindowsPath(name).name
     try:
-        candidates = [folder / name, folder / name.replace("\\", "/"), folder / bare]
-        if name.startswith("~/"):
-            candidates.insert(0, Path(name).expanduser())
-        candidates += sorted(p for p in folder.iterdir() if p.name.lower() == bare.lower())
-        for candidate in candidates:
+        for candidate in map_image_places(keys.path, name):
             if candidate.is_file():
                 return candidate
     except OSError as error:
         raise keys.error("image", f"it cannot be read: {error.strerror}") from None
-    raise keys.error("image", f"there is no file {folder / name}")
+    raise keys.error("image", f"there is no file {keys.path.parent / name}")
 
 
 def _read_image(path: Path, named_in: Path) -> tuple[Array, int, Array | None]:

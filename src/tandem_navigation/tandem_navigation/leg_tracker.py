@@ -14,6 +14,7 @@ LOOK_BACK = (0.3, 0.9)  # seconds; the longer one outlasts a planted foot
 MOVED = 0.12  # metres that an earlier scan must have seen past a return
 CLUSTER_GAP = 0.10  # metres between neighbouring returns on one thing
 LEGS_WIDTH = 0.55  # metres: two legs side by side, or one foot behind the other
+BESIDE = 0.7  # metres within which no camera can check what lies around a person
 FOLLOW = 0.25  # metres from a return to the one in the scan before whose past it inherits
 
 
@@ -21,7 +22,8 @@ class LegTracker:
     """Holds the latest scan's near returns as `points`, in a fixed frame, and masks over them.
 
     `moving` are where an earlier scan saw free floor. `slim` belong to something no wider than
-    a pair of legs. `legs` are slim and were taken for a person within the last `memory` seconds.
+    a pair of legs. `alive` were taken for a person within the last `memory` seconds, and stay so
+    while the robot is beside them. `legs` are both.
     """
 
     def __init__(self, memory: float) -> None:
@@ -34,8 +36,12 @@ class LegTracker:
         self.slim = np.empty(0, dtype=bool)
 
     @property
+    def alive(self) -> Array:
+        return self._last_person > self._time - self._memory
+
+    @property
     def legs(self) -> Array:
-        return np.asarray(self.slim & (self._last_person > self._time - self._memory))
+        return np.asarray(self.slim & self.alive)
 
     def update(self, scan: Scan, pose: Pose2) -> None:
         points = pose.apply(scan.ends[scan.hits & (scan.reach < RANGE)])
@@ -44,10 +50,12 @@ class LegTracker:
         # A single return can be a chair's leg that the earlier beams went by.
         moving = appeared & (np.bincount(clusters, appeared)[clusters] >= 2)
         last_person = np.where(moving, scan.time, -math.inf)
-        if self.legs.any():
-            gaps, before = nearest_point(points[slim], self.points)
-            inherited = np.where(gaps < FOLLOW, self._last_person[before], -math.inf)
-            last_person[slim] = np.maximum(last_person[slim], inherited)
+        if (alive := self.alive).any():
+            heirs = np.flatnonzero(nearest_point(points, self.points[alive])[0] < FOLLOW)
+            before = nearest_point(points[heirs], self.points)[1]
+            beside = np.hypot(*(points[heirs] - pose.xy).T) < BESIDE
+            paused = (scan.time - self._time) * (beside & alive[before])
+            last_person[heirs] = np.maximum(last_person[heirs], self._last_person[before] + paused)
         self.points, self.moving, self.slim = points, moving, slim
         self._time, self._last_person = scan.time, last_person
         self._earlier.append((scan, pose))
@@ -55,8 +63,8 @@ class LegTracker:
             self._earlier.popleft()
 
     def mark(self, chosen: Array) -> None:
-        """Take these returns for a person, on other evidence."""
-        self._last_person[chosen] = self._time
+        """Take the slim ones of these returns for a person, on other evidence."""
+        self._last_person[chosen & self.slim] = self._time
 
     def _appeared(self, points: Array, time: float) -> Array:
         appeared = np.zeros(len(points), dtype=bool)

@@ -11,7 +11,7 @@ from tandem_navigation.scan import Scan
 from tandem_navigation.slam import working_copy
 
 MARKED = 4  # beams that must pass a cell to take back a return in it
-SEEN_THROUGH = -20  # evidence at which an obstacle of the map counts as gone
+SEEN_THROUGH = -12  # evidence at which an obstacle of the map counts as gone
 MAP_TOLERANCE = 3  # cells from a mapped obstacle within which a return is that obstacle
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from tandem_core.frames import Array, Pose2
 from tandem_core.scenario.robot import Robot
-from tandem_navigation.camera_memory import CameraMemory
+from tandem_navigation.camera_memory import BODY_LENGTH, CameraMemory
 from tandem_navigation.leg_tracker import LegTracker
 from tandem_navigation.obstacles import (
     LEG_MARGIN,
@@ -22,6 +22,7 @@ from tandem_navigation.scan import Scan
 
 BUMP_MEMORY = 20.0  # seconds
 SIGHTING_MEMORY = 3.0  # seconds
+FALLEN_MEMORY = 600.0  # seconds
 UNDER_HEAD = 0.35  # metres from below a standing person's head to their ankles
 # Seconds for which legs that stand still remain legs. A camera sees the rest of the body anyway.
 LEG_MEMORY, LEG_MEMORY_WITH_CAMERA = 60.0, 8.0
@@ -84,8 +85,14 @@ class Surroundings:
         return np.asarray(self.lidar.points[self.lidar.moving])
 
     def scanned(self) -> Obstacles:
-        still = np.where(self.lidar.legs, LEG_MARGIN, THING_MARGIN)
-        return Obstacles(self.lidar.points, np.where(self.lidar.moving, STRIDE_MARGIN, still))
+        lidar = self.lidar
+        margins = np.where(lidar.alive, LIMB_MARGIN, THING_MARGIN)
+        if self._scan_time - self._people_time < FALLEN_MEMORY:
+            for head in (person.place for person in self._people if person.fallen):
+                margins[np.hypot(*(lidar.points - head).T) < BODY_LENGTH] = LIMB_MARGIN
+        margins[lidar.legs] = LEG_MARGIN
+        margins[lidar.moving] = STRIDE_MARGIN
+        return Obstacles(lidar.points, margins)
 
     def remembered(self, time: float) -> Obstacles:
         """What the lidar does not see."""

@@ -96,6 +96,13 @@ def test_somebody_who_walks_up_and_stands_keeps_their_margin():
     assert 0.05 < world.least_person_gap < 0.4
 
 
+def test_the_margin_of_somebody_beside_the_robot_does_not_run_out():
+    walker = Walker(np.array([3.0, 3.0]), [(3, 1.5)])
+    world = FlatWorld(room(4, 4), Pose2(1.5, 1.5), walkers=[walker], unseen=np.empty((0, 3)))
+    drive(world, Velocity(0.5, 0), 18)
+    assert world.least_person_gap > 0.05
+
+
 def test_a_body_is_forgotten_when_its_legs_have_left_but_a_table_top_is_not():
     grid, pose = room(6, 4), Pose2(1, 2)
     seen = np.vstack([patch(2, 1.3, 2.2, 1.5, 1.1), patch(2, 2.5, 2.3, 2.8, 0.75)])
