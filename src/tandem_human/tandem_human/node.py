@@ -4,7 +4,6 @@ from functools import cached_property, partial
 
 import numpy as np
 from nav_msgs.msg import Path
-from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
 from tandem_core.frames import Pose2
@@ -18,6 +17,7 @@ from tandem_interfaces.msg import People, PersonState, Speech, WorldState
 from tandem_ros import qos
 from tandem_ros.convert import floats, header
 from tandem_ros.node import NodeSetup, TandemNode
+from tf2_msgs.msg import TFMessage
 
 PERIOD = 0.04
 DISPLAY_PERIOD = 0.1

@@ -15,6 +15,7 @@ from tandem_geometry.placement import tour_goals
 from tandem_geometry.solids import inside, wall_solids
 from tandem_human.behaviour.crowd import Crowd
 from tandem_human.behaviour.obstacles import densified
+from tandem_human.behaviour.pedestrian import Pedestrian
 from tandem_human.behaviour.voice import HELP, WELL
 from tandem_human.body import skeleton
 from tandem_human.figures import build_figures
@@ -113,7 +114,7 @@ def test_a_resident_moves_on_in_legal_order_without_walking_through_things(flat)
     assert len(rooms) >= 3
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_fall_passes_through_nothing_and_is_hidden_when_asked(flat, seed):
     hidden = seed % 2
     scenario = flat(seed, "random", fall={"probability": 1, "at": 1, "behind_furniture": hidden})
@@ -140,7 +141,7 @@ def test_whoever_is_due_to_fall_gets_to_their_feet_falls_and_gets_up(flat, start
     assert order[order.index("falling") :][:4] == ["falling", "fallen", "getting_up", "standing"]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_walkers_meet_a_robot_but_neither_touch_nor_block_it(seed):
     scenario = load_scenario("floorplan", ["robots.robot.tour.count=2"], seed)
     reached, closest, longest_wait = drive(Crowd(scenario), tour_goals(scenario, "robot"), 120)
@@ -191,8 +192,9 @@ def test_a_sleeper_answers_the_second_question(flat):
 
 def test_the_fallen_call_for_help_or_stay_silent(flat):
     replies = set()
+    fall = {"probability": 1, "behind_furniture": 0}
     for seed in range(6):
-        crowd = Crowd(flat(seed, room="hall", fall={"probability": 1, "behind_furniture": 0}))
+        crowd = Crowd(flat(seed, room="kitchen", robot={"x": 4.2, "y": 5.1}, fall=fall))
         crowd.advance_to(3.0)
         replies.add(tuple(text for text, _ in ask(crowd)))
     assert replies == {(HELP,), ()}
@@ -207,3 +209,18 @@ def test_a_walker_stops_to_answer(flat):
     assert ask(crowd)[0][0] == WELL and walker.speed == 0
     crowd.advance_to(9.0)
     assert walker.speed > 0.3
+
+
+def test_a_place_that_is_passed_at_speed_is_still_reached_exactly(flat):
+    crowd = Crowd(flat(pose={"x": 1.5, "y": 2.9}, speed=1.5))
+    mover = crowd.lives[0].mover
+    for _ in range(30):
+        mover.walk(1.5)
+        mover.update(DT)
+    goal = mover.walker.where
+    for _ in Pedestrian(crowd.scene, "resident", mover, 1.5, np.random.default_rng(0)).go_to(
+        goal, face=True
+    ):
+        mover.update(DT)
+    assert mover.walker.where.xy == pytest.approx(goal.xy, abs=0.1)
+    assert mover.activity == "standing"

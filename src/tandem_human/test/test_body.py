@@ -81,7 +81,8 @@ def test_capsules_fit_the_surfaces():
 def test_the_haar_cascade_finds_the_face_from_the_front_only(skin):
     folder = Path(sys.prefix) / "share/opencv4/haarcascades"
     cascade = cv2.CascadeClassifier(str(folder / "haarcascade_frontalface_alt2.xml"))
-    painted = posed_surfaces(body_segments(Person(looks={"skin": skin}))[3:4], upright().rows()[3:4])
+    skull = body_segments(Person(looks={"skin": skin}))[skeleton.SKULL]
+    painted = posed_surfaces([skull], upright().rows()[[skeleton.SKULL]])
 
     def faces(azimuth):
         picture = draw(painted, np.array([0, 0, 1.55]), (240, 240), 500, azimuth).reduce(2)

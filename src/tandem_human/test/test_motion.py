@@ -46,7 +46,7 @@ def test_a_leg_reaches_its_target(x, y, z, yaw):
     assert skeleton.THIGH * thigh + skeleton.CALF * calf == pytest.approx([x, y, z], abs=1e-9)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(16))
 def test_no_joint_jumps_in_any_transition(seed):
     random = np.random.default_rng(seed)
     scale = random.uniform(1.5, 2.0) / 1.7

@@ -1,7 +1,7 @@
 """Where a fall has room, and whether furniture then hides the body."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,6 +21,8 @@ EYE_HEIGHT = 1.2
 HIDDEN_SHARE = 0.6
 # Square metres of hidden floor on which one could stand, below which no body can hide.
 _LEAST_COVER = 0.1
+# Metres. A robot may set off while the fall goes on, and must be able to stop.
+_BRAKING_ROOM = 0.3
 _FALLS_TRIED, _PLACES_TRIED, _PLACES_JUDGED = 10, 6000, 60
 
 
@@ -44,7 +46,7 @@ class FallFinder:
         return len(self._fitting(fall, np.zeros((1, 2)), np.zeros(1))) > 0
 
     def on_floor(self, floor: Array, room: str | None, hidden: bool | None) -> Fall | None:
-        """A fall from one of the points `floor` that ends in `room`, hidden or not if that is set."""
+        """A fall from one of the points `floor`. `room` and `hidden`, if set, say how it ends."""
         floor = floor[self.scene.floor.clearance(floor) >= BODY_RADIUS * self.scale]
         furniture = self.scene.furniture()
         grid = self.scene.floor.grid
@@ -74,7 +76,8 @@ class FallFinder:
                 wanted &= _hidden(self.scene, furniture, room, bodies) == hidden
             if wanted.any():
                 index = chosen[wanted.argmax()]
-                return fall.placed(Pose2(*starts[index].tolist(), float(yaws[index])))
+                x, y = starts[index].tolist()
+                return fall.placed(Pose2(x, y, float(yaws[index])))
         return None
 
     def _fitting(self, fall: Fall, starts: Array, yaws: Array) -> Array:
@@ -86,6 +89,9 @@ class FallFinder:
             frames, end = getting_up(self.model, fall)
             stages += [_cover(frames[::6]), np.array([[end.x, end.y, BODY_RADIUS * self.scale]])]
         discs: list[Disc] = [*self.scene.bodies(self.name), *self.scene.loose]
+        for robot in self.scene.robots.values():
+            soon = robot.disc.after(0.5)
+            discs.append(replace(soon, margin=soon.margin + _BRAKING_ROOM))
         chosen = np.arange(len(starts))
         for circles in stages:
             points = _spread(circles, starts[chosen], yaws[chosen])[..., :2]

@@ -27,6 +27,8 @@ Script = Iterator[None]
 _ATTENTION = 5.0
 _PERSON_MARGIN = 0.12
 _GLANCE_EVERY = 0.3
+# Less than it takes to choose a seat, so that neighbours never wait for each other to rise.
+_ROOM_TO_RISE = 0.15
 # Seconds before trying again, when there is nowhere to go or no space to fall.
 _RETRY = 2.0
 _OUTLINE = [skeleton.PELVIS, skeleton.SKULL, *(joint for leg in skeleton.LEGS for joint in leg[1:])]
@@ -95,7 +97,7 @@ class Life:
         self._scene.people[self.name] = discs
 
     def _draw_stay(self) -> float:
-        return float(self._stays.uniform(*sorted(self._person.stay)))
+        return float(self._stays.uniform(min(self._person.stay), max(self._person.stay)))
 
     def _first_spot(self, stay: float) -> Spot:
         person = self._person
@@ -160,7 +162,7 @@ class Life:
         }
         while not mover.on_feet:
             feet = mover.walker.where.xy
-            while gaps(feet, self._scene.bodies(self.name)) < BODY_RADIUS * mover.scale:
+            while gaps(feet, self._scene.bodies(self.name)) < _ROOM_TO_RISE * mover.scale:
                 yield from self._pause(_GLANCE_EVERY)
             yield from self._finish(moves[mover.activity])
 

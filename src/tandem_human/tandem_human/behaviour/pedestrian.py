@@ -26,7 +26,7 @@ _GENTLE_BRAKING = 1.0
 _ROUTE_SLACK = 0.12
 _LOOK_EVERY = 0.6
 _SIDESTEP_RANGE = 5.0
-_ATTEMPTS = 6
+_ATTEMPTS = 7
 
 
 class Pedestrian:
@@ -47,24 +47,20 @@ class Pedestrian:
     def go_to(self, goal: Pose2, face: bool) -> Skill:
         """Walks round whatever is in the way, and steps aside where there is no way round."""
         for _ in range(_ATTEMPTS):
-            if math.dist(self.where.xy, goal.xy) < _ARRIVED * 2:
-                break
+            if math.dist(self.where.xy, goal.xy) < 2 * _ARRIVED:
+                if face:
+                    yield from self._turn_to(goal.yaw)
+                # Someone who was passing at speed has overshot by now, and must come back.
+                if math.dist(self.where.xy, goal.xy) < 3 * _ARRIVED:
+                    return True
             route = self._route(goal.xy)
             if route is None:
                 return False
-            if (yield from self._follow(route, look_ahead=True)):
-                break
-            if self._blocked_for_good(goal.xy):
+            arrived = yield from self._follow(route, look_ahead=True)
+            if not arrived and self._blocked_for_good(goal.xy):
                 yield from self.step_aside()
                 yield from self._wait(self._random.uniform(0.5, 2.0))
-        else:
-            return False
-        while face and abs(error := wrap_angle(goal.yaw - self.where.yaw)) > 0.04:
-            self._walk(0.0, 3.0 * error)
-            yield
-        while face and self._mover.walker.stepping:
-            yield
-        return True
+        return False
 
     def in_the_way(self) -> bool:
         """Whether a robot that is close by wants to pass where the person is."""
@@ -109,6 +105,14 @@ class Pedestrian:
         cost += 2 * np.maximum(0.7 - plan.clearance(points), 0)
         route = self._route(points[cost.argmin()])
         return route is not None and (yield from self._follow(route, look_ahead=False))
+
+    def _turn_to(self, yaw: float) -> Skill:
+        while abs(error := wrap_angle(yaw - self.where.yaw)) > 0.04:
+            self._walk(0.0, 3.0 * error)
+            yield
+        while self._mover.walker.stepping:
+            yield
+        return True
 
     def _wait(self, seconds: float) -> Skill:
         until = self._scene.time + seconds

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -88,5 +89,5 @@ def _read_obj(path: Path) -> tuple[Array, dict[str, Array]]:
             group = words[0]
         elif kind == "f":
             first, *rest = (int(word.partition("/")[0]) - 1 for word in words)
-            faces[group] += [(first, b, c) for b, c in zip(rest, rest[1:], strict=False)]
+            faces[group] += [(first, b, c) for b, c in pairwise(rest)]
     return np.array(vertices), {name: np.array(found) for name, found in faces.items()}

@@ -75,7 +75,7 @@ def outermost(section: Array, origin: Array, angles: Array) -> Array:
 
 
 def sheet(grid: Array, wrap: bool = False) -> Mesh:
-    """Over points of shape (rows, columns, 3); seen from outside, rows rise and columns go right."""
+    """Over points (rows, columns, 3). Seen from outside, rows rise and columns go right."""
     index = np.arange(grid[..., 0].size).reshape(grid.shape[:2])
     if wrap:
         index = np.column_stack([index, index[:, 0]])

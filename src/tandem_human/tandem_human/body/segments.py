@@ -1,7 +1,6 @@
 """One person's rigid segments at their size and in their colours, with cached OBJ files."""
 
 import hashlib
-import os
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -57,7 +56,7 @@ def _surface_folder(height: float) -> Path:
             text = Mesh(mesh.vertices * scale, mesh.faces).as_obj()
             (draft / f"{segment}-{material}.obj").write_text(text, encoding="ascii")
         try:
-            os.rename(draft, folder)
+            draft.rename(folder)
         except OSError:
             if not folder.is_dir():
                 raise

@@ -113,7 +113,8 @@ def getting_up(model: MotionModel, fall: Fall) -> tuple[BodyPose, Pose2]:
     times = np.arange(len(frames)) * FRAME_TIME
     frames = _joined(frames, lying, 0, ease(times / _JOIN_TIME))
     heading = float(frames[-1].heading())
-    standing = Walker(model, lying.scale, Pose2(*frames.root[-1, :2].tolist(), heading)).pose
+    x, y, _ = frames.root[-1].tolist()
+    standing = Walker(model, lying.scale, Pose2(x, y, heading)).pose
     frames = supported(_joined(frames, standing, -1, ease((times[-1] - times) / _JOIN_TIME)))
     return frames, Pose2(frames.root[-1, 0].item(), frames.root[-1, 1].item(), heading)
 
