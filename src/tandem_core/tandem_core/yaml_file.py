@@ -23,6 +23,7 @@ _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 _NOT_FINITE = re.compile(r"[-+]?\.(inf|nan)", re.IGNORECASE)
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _BARE_COLOR = re.compile(r":\s+(#[0-9a-fA-F]{6})\b")
+_QUOTED_OR_TAB = re.compile(r"""("[^"]*"|'[^']*')|\t""")
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _PLAIN_TAGS = {
     _STANDARD_TAG + kind for kind in ("str", "int", "float", "bool", "null", "map", "seq")
@@ -73,27 +74,31 @@ def read_yaml(path: Path | str, limit_bytes: int = MAX_BYTES) -> Node:
 
 def parse_yaml(text: str, file: Path | str) -> Node:
     """The one document of `text`; `file` names it in errors."""
-    lines = text.split("\n")
+    lines = [_without_separating_tabs(line) for line in text.split("\n")]
+    spaced = "\n".join(lines)
     try:
         with warnings.catch_warnings(action="ignore"):
-            stream = YAML(typ="safe", pure=True).parse(_without_trailing_tabs(lines))
+            stream = YAML(typ="safe", pure=True).parse(spaced)
             return _TreeBuilder(stream, file, lines).document()
     except MarkedYAMLError as error:
         raise _syntax_error(error, file, lines) from None
     except ReaderError as error:
-        line = text.count("\n", 0, error.position) + 1
+        line = spaced.count("\n", 0, error.position) + 1
         raise InputError("holds a control character, which YAML forbids", file, line) from None
     except (YAMLError, AssertionError, ValueError, OverflowError) as error:
         # The parser reports unknown %YAML versions and impossible escapes in these ways.
         raise InputError(f"is not valid YAML: {error}", file) from None
 
 
-def _without_trailing_tabs(lines: list[str]) -> str:
-    """YAML allows tabs after a key's colon, before a comment and at a line's end; ruamel does not."""
-    separating = re.compile(r"""^([^"'#\t]*[^"'#\s]) ?\t[ \t]*|^[ \t]+(?=#)""")
-    return "\n".join(
-        separating.sub(r"\1 ", line.rstrip(" \t")) if "\t" in line else line for line in lines
-    )
+def _without_separating_tabs(line: str) -> str:
+    """YAML allows tabs between the parts of a line, which ruamel refuses. Indentation stays."""
+    if "\t" not in line:
+        return line
+    content = line.strip(" \t")
+    if not content or content.startswith("#"):
+        return " " * (len(line) - len(line.lstrip(" \t"))) + content
+    indentation = line[: len(line) - len(line.lstrip(" \t"))]
+    return indentation + _QUOTED_OR_TAB.sub(lambda found: found[1] or " ", content)
 
 
 def _syntax_error(error: MarkedYAMLError, file: Path | str, lines: list[str]) -> InputError:
@@ -102,6 +107,9 @@ def _syntax_error(error: MarkedYAMLError, file: Path | str, lines: list[str]) ->
     first = min(error.context_mark.line, last) if error.context_mark else last
     if "\t" in lines[last].rstrip():
         return InputError("holds a tab; YAML is indented with spaces", file, last + 1)
+    for index in range(max(first - 1, 0), last + 1):
+        if ":\N{NO-BREAK SPACE}" in lines[index] or lines[index].startswith("\N{NO-BREAK SPACE}"):
+            return InputError("holds a no-break space where YAML needs a space", file, index + 1)
     if "flow" in (error.context or ""):
         for index in range(first, last + 1):
             if color := _BARE_COLOR.search(lines[index]):

@@ -97,7 +97,7 @@ class PlanView:
     bar: Mark
 
     def has(self, kind: str) -> bool:
-        return any(item.kind == kind for item in (*self.areas, *self.lines, *self.marks))
+        return any(item.kind == kind for item in self.areas + self.lines + self.marks)
 
 
 def data_address(media_type: str, data: bytes) -> str:
@@ -141,7 +141,7 @@ def _frame(world: World, score: Score, true_map: OccupancyMap | None) -> Frame:
     margin = 0.45 if built else 2.5
     middle = (points.max(axis=0) + points.min(axis=0)) / 2
     width, height = np.ptp(points, axis=0) + 2 * margin
-    size = np.array([max(width, height), max(height, width / 2.5)])
+    size = np.array([max(width, 1.3 * height), max(height, width / 2.5)])
     return Frame(middle - size / 2, middle + size / 2)
 
 

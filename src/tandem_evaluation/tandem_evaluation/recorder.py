@@ -1,5 +1,6 @@
 """Writes run.h5 while a run goes on. docs/results.md describes the layout."""
 
+import json
 import math
 import time
 from collections import defaultdict
@@ -63,7 +64,7 @@ class Recorder:
             raise RunError(f"the world state of tick {tick} does not match its names and robots")
         if list(names) != self._cast:
             self._cast = list(names)
-            self._batch.rows["states/casts"].append("\n".join(names))
+            self._batch.rows["states/casts"].append(json.dumps(self._cast))
             self._counts["casts"] += 1
         index = (tick, seconds, self._rows, self._counts["casts"] - 1)
         self._batch.states.append((index, pose_bytes, twist_bytes))

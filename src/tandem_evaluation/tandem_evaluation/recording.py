@@ -1,9 +1,11 @@
 """Reads run.h5."""
 
 import hashlib
+import json
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -71,7 +73,7 @@ class Recording:
         """All world states, in order."""
         changes = np.flatnonzero(np.diff(self._index["cast"])) + 1
         bounds = [0, *changes.tolist(), len(self._index)] if len(self._index) else []
-        for start, stop in zip(bounds, bounds[1:], strict=False):
+        for start, stop in pairwise(bounds):
             names = self._names(start)
             ticks_a_block = max(_BLOCK_ROWS // max(len(names), 1), 1)
             for first in range(start, stop, ticks_a_block):
@@ -87,7 +89,7 @@ class Recording:
         return np.asarray(np.maximum(np.searchsorted(self.times, times + 1e-7) - 1, 0))
 
     def _names(self, number: int) -> list[str]:
-        return list(self._file["states/casts"].asstr()[self._index["cast"][number]].splitlines())
+        return list(json.loads(self._file["states/casts"][self._index["cast"][number]]))
 
     def _states(self, start: int, stop: int, names: list[str]) -> States:
         index = self._index[start:stop]
@@ -147,7 +149,7 @@ class Recording:
         """The rows of one table, in the order in which they came."""
         rows = self._file[records.TABLES[kind]][:]
         columns = [[_cell(cell) for cell in rows[column.name].tolist()] for column in fields(kind)]
-        return [kind(*cells) for cells in zip(*columns, strict=True)]  # type: ignore[misc]
+        return [kind(*cells) for cells in zip(*columns, strict=True)]
 
     def picture(self, kind: type[Record], row: int) -> bytes:
         """The JPEG of a finding or an alert; empty if it came without."""

@@ -79,7 +79,7 @@ class Alert:
 
 
 Record = Activity | Utterance | TaskEvent | Finding | Alert
-TABLES: dict[type[Record], str] = {
+TABLES: dict[type[Any], str] = {
     Activity: "activities",
     Utterance: "speech",
     TaskEvent: "task_events",

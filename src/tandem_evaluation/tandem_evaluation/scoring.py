@@ -35,7 +35,7 @@ def score(recording: Recording, scenario: Scenario, interrupted: str | None = No
     if any(robot.search is not None for robot in scenario.robots.values()):
         verdicts.append(score_search(recording, scenario, person_contacts))
     if goals:
-        verdicts.append(score_tour(goals, len(touches)))
+        verdicts.append(score_tour(goals, len(touches), recording.end_reason == "duration"))
     if not verdicts:
         collisions = counted(len(touches), "collision") if touches else "no collision"
         verdicts.append(Verdict(not touches, f"ran to the end with {collisions}"))

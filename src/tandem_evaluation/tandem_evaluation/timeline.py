@@ -8,11 +8,12 @@ from tandem_evaluation.scoring import Score
 from tandem_evaluation.search_score import check_findings
 
 MAX_ENTRIES = 200
+_ACTIVITY_WORDS = {"fallen": "lies on the floor", "lying": "lies in bed"}
 _TASK_WORDS = {
-    "viewpoint": "viewpoint",
-    "goal_sent": "sets off for a goal",
-    "goal_reached": "reports a goal reached",
-    "goal_failed": "gives up on a goal",
+    "viewpoint": "chooses a viewpoint",
+    "goal_sent": "sets off",
+    "goal_reached": "arrives",
+    "goal_failed": "gives up",
     "done": "ends its task",
 }
 
@@ -86,7 +87,12 @@ def _task_events(recording: Recording) -> list[Entry]:
 def _activities(recording: Recording, every_step: bool) -> list[Entry]:
     """In a crowd, only falls are worth a line."""
     return [
-        Entry(row.time, row.person, f"is {words(row.activity)}{_in(row.room)}", "person")
+        Entry(
+            row.time,
+            row.person,
+            _ACTIVITY_WORDS.get(row.activity, f"is {words(row.activity)}") + _in(row.room),
+            "person",
+        )
         for row in recording.table(Activity)
         if every_step or row.activity in ("falling", "getting_up")
     ]

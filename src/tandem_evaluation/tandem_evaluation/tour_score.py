@@ -7,7 +7,7 @@ from tandem_core.scenario import Scenario
 from tandem_evaluation.recording import Recording
 from tandem_evaluation.records import TaskEvent
 from tandem_evaluation.tracks import Tracks
-from tandem_evaluation.verdict import Verdict, counted
+from tandem_evaluation.verdict import Metrics, Verdict, counted
 from tandem_geometry.placement import tour_goals
 
 REACHED_WITHIN = 0.35  # metres from the robot's true centre to the goal
@@ -49,12 +49,14 @@ def check_goals(recording: Recording, scenario: Scenario, tracks: Tracks) -> lis
     return goals
 
 
-def score_tour(goals: list[Goal], collisions: int) -> Verdict:
+def score_tour(goals: list[Goal], collisions: int, timed_out: bool) -> Verdict:
     reached = sum(goal.reached for goal in goals)
     unfounded = sum(goal.miss is not None and not goal.reached for goal in goals)
     reason = f"reached {reached} of {counted(len(goals), 'goal')} with "
     reason += counted(collisions, "collision") if collisions else "no collision"
+    if timed_out and reached < len(goals):
+        reason += " before the time was up"
     if unfounded:
         reason += f"; the robot wrongly believed that it had reached {unfounded} more"
-    metrics = {"goals_reached": reached, "goals_total": len(goals)}
-    return Verdict(reached == len(goals) and not collisions, reason, dict(metrics))
+    metrics: Metrics = {"goals_reached": reached, "goals_total": len(goals)}
+    return Verdict(reached == len(goals) and not collisions, reason, metrics)

@@ -127,7 +127,7 @@ def check_overlaps(occupants: list[Occupant], grid: OccupancyMap | None, source:
 
 
 def _overlap_error(first: Occupant, second: Occupant, depth: float, source: Source) -> InputError:
-    """Points at the one that was placed last: by an override, or else in the scenario's own file."""
+    """Points at the one placed last: by an override, or else in the scenario's own file."""
 
     def lateness(occupant: Occupant) -> tuple[bool, bool]:
         file = source.nearest((*occupant.key, "pose"))[0].file

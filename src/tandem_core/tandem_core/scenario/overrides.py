@@ -16,6 +16,8 @@ def override_layer(override: str) -> Node:
     keys = path.strip().replace("[", ".").replace("]", "").split(".")
     if not equals or not all(keys) or len(keys) > MAX_DEPTH:
         raise InputError("write KEY=VALUE, such as people.resident.height=1.6", source)
+    if keys[0] == "extends":
+        raise InputError("extends can only be given in a file", source)
     layer = _value(text.strip(), source)
     for key in reversed(keys):
         layer = Node({key: layer}, source, text=STEP)

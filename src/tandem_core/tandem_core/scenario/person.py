@@ -13,11 +13,11 @@ RestingPosture = Literal["standing", "sitting", "lying"]
 class Routine(Spec):
     """How likely each room is over the day: typed in, or learned from a sensor log."""
 
-    rooms: dict[ClockTime, dict[Name, Weight]] = {}
+    rooms: dict[ClockTime, dict[Name, Weight]] = Field(default_factory=dict)
     """From each time until the next, the weight of each room."""
     log: File | None = None
     """A sensor log to learn from. It takes the place of `rooms`."""
-    room_names: dict[str, Name | None] = {}
+    room_names: dict[str, Name | None] = Field(default_factory=dict)
     """The world's name for each room of the log that is called otherwise; null drops it."""
 
 
@@ -36,11 +36,11 @@ class Fall(Spec):
 
     probability: Probability = 0.0
     """Of a fall in this run."""
-    at: float = Field(0.5, ge=0)
+    at: float = Field(default=0.5, ge=0)
     """Seconds into the run. Someone who is not on their feet then falls once they are."""
     behind_furniture: Probability = 0.3
     """Share of falls placed where furniture hides the body from the room's doorway."""
-    get_up_after: float | None = Field(None, ge=0)
+    get_up_after: float | None = Field(default=None, ge=0)
     """Seconds on the floor. Left out, the person stays down."""
 
 
@@ -51,9 +51,9 @@ class Person(Spec):
     """A catalogue name or a model file. Keys given here override the model's."""
     present: bool = True
     """False leaves the person out of the world, while robots still expect them."""
-    height: float = Field(1.7, ge=0.9, le=2.3, title="heights are in metres")
+    height: float = Field(default=1.7, ge=0.9, le=2.3, title="heights are in metres")
     """Metres."""
-    speed: float = Field(1.0, ge=0.2, le=2.0)
+    speed: float = Field(default=1.0, ge=0.2, le=2.0)
     """Walking speed in metres per second."""
     looks: Looks = Looks()
     pose: Pose | None = None

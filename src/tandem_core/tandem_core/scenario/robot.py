@@ -15,13 +15,13 @@ class Drive(Spec):
     right_joint: str
     wheel_radius: Length
     wheel_separation: Length
-    max_speed: float = Field(0.5, gt=0, le=3)
+    max_speed: float = Field(default=0.5, gt=0, le=3)
     """Metres per second."""
-    max_turn_rate: float = Field(1.5, gt=0, le=6)
+    max_turn_rate: float = Field(default=1.5, gt=0, le=6)
     """Radians per second."""
-    acceleration: float = Field(1.0, gt=0, le=10)
+    acceleration: float = Field(default=1.0, gt=0, le=10)
     """Metres per second squared at each wheel, braking included."""
-    odometry_noise: float = Field(0.02, ge=0, le=0.5)
+    odometry_noise: float = Field(default=0.02, ge=0, le=0.5)
     """Standard deviation of a wheel's measured travel after one metre, in metres."""
 
 
@@ -29,11 +29,11 @@ class Lidar(Spec):
     """A planar scanner that sees all round."""
 
     link: str
-    rays: int = Field(360, ge=16, le=4096)
-    rate: float = Field(10.0, gt=0, le=100)
+    rays: int = Field(default=360, ge=16, le=4096)
+    rate: float = Field(default=10.0, gt=0, le=100)
     """Scans per second, rounded to a whole number of ticks."""
     range: Length = 12.0
-    noise: float = Field(0.01, ge=0, le=1)
+    noise: float = Field(default=0.01, ge=0, le=1)
     """Standard deviation in metres."""
 
 
@@ -45,17 +45,17 @@ class Camera(Spec):
     pan_joint: str
     tilt_joint: str
     """Positive tilt looks down."""
-    width: int = Field(640, ge=64, le=1920)
-    height: int = Field(480, ge=48, le=1440)
-    fov_deg: float = Field(70.0, ge=20, le=120)
+    width: int = Field(default=640, ge=64, le=1920)
+    height: int = Field(default=480, ge=48, le=1440)
+    fov_deg: float = Field(default=70.0, ge=20, le=120)
     """Horizontal field of view."""
-    rate: float = Field(2.5, gt=0, le=60)
+    rate: float = Field(default=2.5, gt=0, le=60)
     """Frames per second, rounded to a whole number of ticks."""
     range: Length = 8.0
     """Depth is measured up to here, in metres."""
-    color_noise: float = Field(1.5, ge=0, le=50)
+    color_noise: float = Field(default=1.5, ge=0, le=50)
     """Standard deviation in grey levels of 255."""
-    depth_noise: float = Field(0.001, ge=0, le=0.1)
+    depth_noise: float = Field(default=0.001, ge=0, le=0.1)
     """Standard deviation at 1 m in metres. It grows with the square of the distance."""
 
 
@@ -79,15 +79,15 @@ class Search(Spec):
     """`nearest` is the baseline: the nearest room not yet searched comes next."""
     routine: Routine | None = None
     """What the robot believes about the resident's day. Left out, the first person's routine."""
-    rounds: int = Field(2, ge=1, le=100)
+    rounds: int = Field(default=2, ge=1, le=100)
     """How often every viewpoint is visited before the home counts as empty."""
-    answer_wait: float = Field(4.0, gt=0, le=600)
+    answer_wait: float = Field(default=4.0, gt=0, le=600)
     """Seconds to wait for an answer to each question."""
-    questions: int = Field(3, ge=1, le=10)
+    questions: int = Field(default=3, ge=1, le=10)
     """Unanswered questions before the alert."""
-    webhook: str | None = Field(None, pattern=WEB_ADDRESS)
+    webhook: str | None = Field(default=None, pattern=WEB_ADDRESS)
     """Where the alert is also posted as JSON."""
-    care_time: float = Field(1.0, ge=0, le=86_400)
+    care_time: float = Field(default=1.0, ge=0, le=86_400)
     """Seconds that the run goes on after an alert, for a care-giver to talk and drive."""
 
 
@@ -96,7 +96,7 @@ class Tour(Spec):
 
     goals: tuple[Point, ...] = ()
     """Left out, `count` goals are drawn from the seed."""
-    count: int = Field(4, ge=1, le=1000)
+    count: int = Field(default=4, ge=1, le=1000)
     leg: tuple[Length, Length] = (3.0, 12.0)
     """Shortest and longest way from one drawn goal to the next, in metres."""
 

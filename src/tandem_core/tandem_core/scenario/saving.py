@@ -103,7 +103,7 @@ def _store(file: Path, data: bytes, folder: Path) -> str:
 
 
 def _stored_companion(name: str, places: list[Path], folder: Path) -> str:
-    """The name of a companion's copy. One that is missing keeps its name, for the reader's error."""
+    """The name of a companion's copy. A missing one keeps its name, for the reader's error."""
     found = next(filter(is_file, places), None)
     return name if found is None else _store(found, found.read_bytes(), folder)
 

@@ -15,9 +15,9 @@ class Physics(Spec):
     """The engine and its clock."""
 
     engine: Literal["gazebo"] = "gazebo"
-    step: float = Field(0.004, ge=0.0001, le=0.02)
+    step: float = Field(default=0.004, ge=0.0001, le=0.02)
     """Seconds per physics step."""
-    tick: float = Field(0.02, ge=0.001, le=0.1)
+    tick: float = Field(default=0.02, ge=0.001, le=0.1)
     """Seconds between the nodes' turns: a whole number of steps."""
 
 
@@ -28,8 +28,8 @@ class Scenario(Spec):
     name: str = "scenario"
     """Left out, the file's name."""
     description: str = ""
-    seed: int = Field(0, ge=0, lt=2**63)
-    duration: float = Field(300.0, gt=0, le=604_800)
+    seed: int = Field(default=0, ge=0, lt=2**63)
+    duration: float = Field(default=300.0, gt=0, le=604_800)
     """The run ends after this many simulated seconds at the latest."""
     stop_when_done: bool = True
     """False keeps the run going for `duration` after the robots' tasks have ended."""
@@ -37,8 +37,8 @@ class Scenario(Spec):
     """When the run starts. It sets the light and people's whereabouts."""
     physics: Physics = Physics()
     world: World = World()
-    robots: dict[Name, Robot] = {}
-    people: dict[Name, Person] = {}
+    robots: dict[Name, Robot] = Field(default_factory=dict)
+    people: dict[Name, Person] = Field(default_factory=dict)
 
     def hour_at(self, seconds: float = 0.0) -> float:
         """Hours after midnight, `seconds` into the run."""

@@ -42,6 +42,8 @@ def _nullable(field: Schema) -> Schema:
     if isinstance(notes.get("default"), dict):
         del notes["default"]
     rules = {key: rule for key, rule in field.items() if key not in ("description", "default")}
+    if rules.get("type") == "boolean":
+        return notes | {"enum": [True, False, "yes", "no", "on", "off", None]}
     choices = [_relaxed(choice) for choice in rules.get("anyOf", [rules]) if choice != _NULL]
     if len(choices) == 1 and "type" in choices[0] and not choices[0].keys() & {"enum", "const"}:
         return notes | choices[0] | {"type": [choices[0]["type"], "null"]}

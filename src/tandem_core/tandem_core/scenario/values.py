@@ -25,7 +25,8 @@ Color = Annotated[str, Field(pattern=_COLOR)]
 ClockTime = Annotated[str, Field(pattern=_CLOCK_TIME)]
 Coordinate = Annotated[float, Field(ge=-10_000, le=10_000)]
 Point = tuple[Coordinate, Coordinate]
-Length = Annotated[float, Field(gt=0, le=10_000)]
+# Anything thinner than a tenth of a millimetre has no volume that physics could work with.
+Length = Annotated[float, Field(ge=0.0001, le=10_000)]
 Probability = Annotated[float, Field(ge=0, le=1)]
 # An existing file, written relative to the file that names it; absolute once loaded.
 File = Path

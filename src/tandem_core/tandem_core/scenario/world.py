@@ -39,7 +39,7 @@ class Part(Spec):
     """In the world, or the offset from `attach_to`."""
     attach_to: str | None = None
     """Another object, or a robot's link as `robot/link`."""
-    mass: float | None = Field(None, gt=0, le=100_000)
+    mass: float | None = Field(default=None, ge=0.0001, le=100_000)
     """Kilograms. With a mass it is loose and can be pushed; without, it is fixed to its parent."""
     color: Color = "#b0b0b0"
     shapes: tuple[Shape, ...] = Field(min_length=1)
@@ -82,6 +82,6 @@ class World(Spec):
     map: File | None = None
     """A ROS map (its YAML file) whose occupied cells are raised as walls."""
     wall_height: Length = 2.4
-    walls: dict[Name, Wall] = {}
-    rooms: dict[Name, Room] = {}
-    objects: dict[Name, Part] = {}
+    walls: dict[Name, Wall] = Field(default_factory=dict)
+    rooms: dict[Name, Room] = Field(default_factory=dict)
+    objects: dict[Name, Part] = Field(default_factory=dict)
