@@ -10,9 +10,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from tandem_core.frames import Array
+from tandem_geometry.compiled import compiled
 
 Cell = tuple[int, int] | Array
 _DIAGONAL = math.sqrt(2)
@@ -64,7 +64,7 @@ def _passable(costs: Array, cell: Cell) -> bool:
     return bool(inside and math.isfinite(costs[cell[0], cell[1]]))
 
 
-@njit(cache=True)
+@compiled
 def _search(
     costs: Array, start_row: int, start_column: int, goal_row: int, goal_column: int, limit: float
 ) -> tuple[Array, Array]:
@@ -108,7 +108,7 @@ def _trace_back(steps: Array, row: int, column: int) -> Array:
     return np.array(cells[::-1])
 
 
-@njit(cache=True)
+@compiled
 def _corners(costs: Array, cells: Array) -> Array:
     kept = np.zeros(len(cells), dtype=np.bool_)
     kept[0] = True
@@ -128,7 +128,7 @@ def _corners(costs: Array, cells: Array) -> Array:
     return kept
 
 
-@njit(cache=True)
+@compiled
 def _line_costs(costs: Array, start: Array, end: Array) -> tuple[float, float]:
     """The mean and the highest cost under a straight line."""
     down, across = end[0] - start[0], end[1] - start[1]

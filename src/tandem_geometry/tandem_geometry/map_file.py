@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from tandem_core.companion_files import map_image_places
 from tandem_core.errors import InputError, suggestion
@@ -210,7 +210,7 @@ def _read_image(path: Path, named_in: Path) -> tuple[Array, int, Array | None]:
             return colours[..., :3].sum(axis=2, dtype=np.uint16), 3 * 255, colours[..., 3] == 255
     except Image.DecompressionBombError:
         raise InputError(f"the image has more than {MAX_PIXELS:,} pixels", path) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError(f"not a PGM or PNG image (named in {named_in})", path) from None
     except (OSError, ValueError, SyntaxError) as error:
         raise InputError(f"the image is damaged or cut short: {error}", path) from None

@@ -37,7 +37,7 @@ ERROR_CODES = {
 }
 
 
-class _SteppedActionServer(ActionServer):
+class _SteppedActionServer(ActionServer):  # type: ignore[misc]
     """Starts no task when a goal begins to execute, so none waits for the length of a trip."""
 
     def notify_execute(self, goal_handle: Any, execute_callback: Any) -> None:

@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from tandem_core.frames import Array, Pose2
 from tandem_core.scenario.robot import Robot
+from tandem_geometry.compiled import compiled
 
 # Metres that are kept between the robot's shell and:
 THING_MARGIN = 0.04
@@ -101,7 +101,7 @@ class Braking:
         return self.safe_speed(float(gap), WALKING_SPEED)
 
 
-@njit(cache=True)
+@compiled
 def nearest(places: Array, points: Array, radii: Array) -> tuple[Array, Array]:
     """For each place, the distance to the nearest of the discs at `points`, and its index."""
     gaps, indices = np.full(len(places), np.inf), np.zeros(len(places), dtype=np.int64)
@@ -120,7 +120,7 @@ def nearest_point(places: Array, points: Array) -> tuple[Array, Array]:
     return gaps, indices
 
 
-@njit(cache=True)
+@compiled
 def _free_travel(
     points: Array, margins: Array, radius: float, direction: float, curvature: float, limit: float
 ) -> float:

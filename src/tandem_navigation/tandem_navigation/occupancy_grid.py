@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from tandem_core.frames import Array, Pose2
+from tandem_geometry.compiled import compiled
 from tandem_geometry.occupancy_map import FREE, OCCUPIED, UNKNOWN, OccupancyMap
 from tandem_navigation.scan import Scan
 from tandem_navigation.scan_matcher import Surfaces
@@ -69,7 +69,7 @@ class OccupancyGrid:
         self._corner = self._corner - added[0]
 
 
-@njit(cache=True)
+@compiled
 def count_passes(evidence: Array, start: Array, ends: Array, lowest: int) -> None:
     """Take one off each cell for every beam through it. Points are fractional (column, row)."""
     for beam in range(len(ends)):

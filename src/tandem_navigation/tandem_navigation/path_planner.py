@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numba import njit
 
 from tandem_core.frames import Array
+from tandem_geometry.compiled import compiled
 from tandem_geometry.grid_search import shortest_path, straightened
 from tandem_geometry.occupancy_map import OccupancyMap
 from tandem_navigation.live_map import LiveMap
@@ -150,7 +150,7 @@ def _resampled(corners: Array) -> Array:
     return np.column_stack([np.interp(marks, along, axis) for axis in corners.T])
 
 
-@njit(cache=True)
+@compiled
 def _stamp(layer: Array, centres: Array, radii: Array, reach: float) -> None:
     """Lower each cell to its distance from the discs, out to `reach` metres beyond them."""
     for index in range(len(centres)):

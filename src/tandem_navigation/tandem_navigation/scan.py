@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 
 from tandem_core.frames import Array, Pose2
+from tandem_geometry.compiled import compiled
 
 SURFACE_SPAN = 0.12  # metres to each side of a return over which its surface's direction is taken
 FLATNESS = 0.035  # metres that a return may lie off a straight surface, noise included
@@ -78,7 +78,7 @@ class Scan:
         return np.asarray(np.minimum.reduce([padded[k : k + len(reach) + 1] for k in range(5)]))
 
 
-@njit(cache=True)
+@compiled
 def _normals(points: Array, hits: Array) -> Array:
     count = len(points)
     normals = np.zeros((count, 2))
@@ -107,6 +107,6 @@ def _normals(points: Array, hits: Array) -> Array:
     return normals
 
 
-@njit(cache=True)
+@compiled
 def _apart(points: Array, a: int, b: int) -> float:
     return math.sqrt((points[a, 0] - points[b, 0]) ** 2 + (points[a, 1] - points[b, 1]) ** 2)

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numba import njit
 
 from tandem_core.frames import Array, Pose2, wrap_angle
+from tandem_geometry.compiled import compiled
 from tandem_geometry.occupancy_map import OccupancyMap
 from tandem_navigation.scan import Scan
 
@@ -70,7 +70,7 @@ def match_scan(scan: Scan, surfaces: Surfaces, expected: Pose2, covariance: Arra
     return Match(pose, turn @ np.linalg.inv(information) @ turn.T, fitting / max(len(points), 1))
 
 
-@njit(cache=True)
+@compiled
 def _normal_equations(
     points: Array,
     normals: Array,
@@ -107,7 +107,7 @@ def _normal_equations(
     return hessian, gradient, fitting
 
 
-@njit(cache=True)
+@compiled
 def _off_surface(present: Array, offsets: Array, x: float, y: float) -> tuple[float, float]:
     """From the nearest surface point to (x, y), in cells; infinite if none is near."""
     best, best_x, best_y = math.inf, math.inf, math.inf
