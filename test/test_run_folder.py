@@ -1,4 +1,4 @@
-"""A run's folder is all that it takes to repeat the run."""
+"""What a real run leaves in its folder."""
 
 import shutil
 
@@ -36,3 +36,14 @@ def test_a_moved_folder_repeats_its_run_without_the_users_files(tandem, tmp_path
         assert run["task_events"]["kind"][0] == b"goal_sent"
         assert len(run["robots/robot/estimated_poses"]) > 60
         assert (run["robots/robot/map"][:] == OCCUPIED).any()
+
+
+def test_a_real_touch_reaches_the_result(tandem, tmp_path):
+    (tmp_path / "drop.yaml").write_text(
+        "duration: 0.7\n"
+        "robots: {robot: {model: care_robot, pose: {}, camera: null, lidar: null, navigation: ~}}\n"
+        "world: {objects: {slab: {pose: {z: 1.35}, mass: 0.2, shapes: [{size: [.3, .3, .05]}]}}}\n"
+    )
+    run = tandem.run(str(tmp_path / "drop.yaml"))
+    assert (run.status, run.result["metrics"]["collisions"]) == (1, 1)
+    assert "touches slab while standing" in (run.out / "report.html").read_text()

@@ -55,7 +55,7 @@ def score_tour(goals: list[Goal], collisions: int, timed_out: bool) -> Verdict:
     reason = f"reached {reached} of {counted(len(goals), 'goal')} with "
     reason += counted(collisions, "collision") if collisions else "no collision"
     if timed_out and reached < len(goals):
-        reason += " before the time was up"
+        reason += "; the time ran out"
     if unfounded:
         reason += f"; the robot wrongly believed that it had reached {unfounded} more"
     metrics: Metrics = {"goals_reached": reached, "goals_total": len(goals)}
