@@ -8,7 +8,9 @@ from py_trees.common import Status
 from tandem_agents.mission import Mission, Step
 from tandem_agents.ports import FALLEN, LYING, STANDING, UNKNOWN
 from tandem_agents.search_behaviours import Drive
-from tandem_core.frames import Array
+from tandem_agents.viewpoints import distance_to_outline, nearest_room
+from tandem_core.frames import Array, Pose2
+from tandem_geometry.solids import inside
 
 TALKING_DISTANCE = 3.5  # metres; people answer within about 4
 _GOOD_VIEW = 2.5  # metres
@@ -16,6 +18,7 @@ _KEEP_AWAY = 1.2  # metres from the sighting, because a lying body is long
 _BRAKING = 0.3  # metres
 _STAND_OFFS = (1.6, 1.9, 2.2)  # metres
 _WALL_GAP = 0.25  # metres by which a good line of sight clears a wall's edge
+_OFF_THE_LINE = 0.2  # metres
 _LONGEST_SIDESTEP = 3.0  # metres driven only for a better angle
 _MOST_APPROACHES = 3  # to one spot
 _WALKING = 0.3  # metres per second
@@ -84,12 +87,23 @@ class ChooseVantage(Step):
         ways = travel.distances(here, places, shun=np.append(target, _KEEP_AWAY))
         gaps = travel.wall_gaps(places, target)
         usable = travel.can_stand(places) & np.isfinite(ways) & (gaps > 0)
+        usable &= self._may_see_from(places)
         if puzzled:
             usable &= ways > 0.8
         if not far:
             usable &= (gaps >= _WALL_GAP) & (ways <= _LONGEST_SIDESTEP)
         costs = np.where(usable, ways + _LONGEST_SIDESTEP * (gaps < _WALL_GAP), np.inf)
         return places[costs.argmin()] if usable.any() else None
+
+    def _may_see_from(self, places: Array) -> Array:
+        """In the person's room, or on the present line of sight: the map may lack a wall."""
+        mission, target = self.mission, self.mission.track.latest.xy
+        room = mission.rooms[nearest_room(mission.rooms, target)]
+        dx, dy = mission.pose.xy - target
+        along, across = Pose2(target[0], target[1], math.atan2(dy, dx)).inverse().apply(places).T
+        on_the_line = (along > 0) & (np.abs(across) < _OFF_THE_LINE)
+        off_the_walls = distance_to_outline(room, places) > mission.body.radius + _WALL_GAP
+        return np.asarray((inside(room.outline, places) & off_the_walls) | on_the_line)
 
 
 class Approach(Drive):

@@ -12,6 +12,7 @@ from tandem_agents.ports import Frame, Look, Progress, Sighting
 from tandem_agents.search_tree import search_tree
 from tandem_core.frames import Pose2, wrap_angle
 from tandem_core.scenario import Scenario
+from tandem_geometry.occupancy_map import OCCUPIED, OccupancyMap
 
 HEAD = Head(1.18, math.radians(70), math.radians(55), 0.4, (-math.pi, math.pi), (-0.5, 1.2), 2.5)
 STEP = 0.1
@@ -255,6 +256,21 @@ def test_a_glimpse_brings_its_room_forward():
 
     robot = ScriptedRobot().run(scenario("12:00"), glimpse, seconds=4)
     assert (robot.texts("viewpoint"), robot.findings) == (["bedroom"], [])
+
+
+def test_somebody_seen_through_a_door_is_not_approached_from_the_room_next_door():
+    cells = np.zeros((40, 150), dtype=np.int8)
+    cells[18:22, 82:94] = OCCUPIED  # a table on the line of sight
+
+    def seen_from_afar(robot):
+        if robot.ticks <= 3:
+            robot.frames.append(Frame(robot.now(), robot.at, DRIVING, (person(10.6, 2, "fallen"),)))
+
+    robot = ScriptedRobot()
+    robot.map = lambda: OccupancyMap(cells, 0.1)
+    robot.aim = lambda look: None
+    robot.run(scenario(), seen_from_afar, seconds=0.5)
+    assert robot.goal[0] > 10.4
 
 
 def test_somebody_who_walks_off_is_followed_and_raises_no_alert():
