@@ -66,9 +66,12 @@ class CameraMemory:
         """Forget the points whose footing this scan, like the last few, sees through."""
         if not len(self._points):
             return
-        local = pose.inverse().apply(self._points["footing"])
-        near = np.flatnonzero(np.hypot(local[:, 0], local[:, 1]) < FOOTING_RANGE)
-        empty = near[scan.sees_past(local[near], 0.1)]
+        footings = self._points["footing"]
+        near = np.flatnonzero(np.hypot(*(footings - pose.xy).T) < FOOTING_RANGE)
+        empty = near[scan.sees_past(footings[near], pose, 0.1)]
+        if not len(empty):
+            self._points["gone"] = 0
+            return
         empty = empty[nearest_point(self._points["footing"][empty], returns)[0] > 0.15]
         gone = self._points["gone"][empty] + 1
         self._points["gone"] = 0

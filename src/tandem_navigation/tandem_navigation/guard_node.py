@@ -13,6 +13,7 @@ from tandem_navigation.messages import lidar_mount, scan_of, twist_message, velo
 from tandem_navigation.obstacles import Velocity
 from tandem_navigation.pose_history import PoseHistory
 from tandem_navigation.senses import Senses
+from tandem_navigation.warm_up import warm_up_guard
 from tandem_ros import convert, qos
 from tandem_ros.node import NodeSetup, TandemNode
 
@@ -32,6 +33,7 @@ class GuardNode(TandemNode):
         super().__init__(setup)
         assert setup.robot is not None
         self._guard = Guard(self.robot)
+        warm_up_guard(self.robot)
         self._mount = lidar_mount(self.robot)
         self._odometry = PoseHistory()
         self._correction = robot_start(self.scenario, setup.robot)

@@ -6,6 +6,7 @@ from collections import deque
 import numpy as np
 
 from tandem_core.frames import Array, Pose2
+from tandem_geometry.compiled import compiled
 from tandem_navigation.obstacles import nearest_point
 from tandem_navigation.scan import Scan
 
@@ -45,10 +46,7 @@ class LegTracker:
 
     def update(self, scan: Scan, pose: Pose2) -> None:
         points = pose.apply(scan.ends[scan.hits & (scan.reach < RANGE)])
-        clusters, slim = _clusters(points)
-        appeared = self._appeared(points, scan.time)
-        # A single return can be a chair's leg that the earlier beams went by.
-        moving = appeared & (np.bincount(clusters, appeared)[clusters] >= 2)
+        slim, moving = _classify(points, self._appeared(points, scan.time))
         last_person = np.where(moving, scan.time, -math.inf)
         if (alive := self.alive).any():
             heirs = np.flatnonzero(nearest_point(points, self.points[alive])[0] < FOLLOW)
@@ -71,16 +69,28 @@ class LegTracker:
         for age in LOOK_BACK if self._earlier else ():
             misses = [abs(time - age - scan.time) for scan, _ in self._earlier]
             scan, pose = self._earlier[misses.index(min(misses))]
-            appeared |= scan.sees_past(pose.inverse().apply(points), MOVED)
+            appeared |= scan.sees_past(points, pose, MOVED)
         return appeared
 
 
-def _clusters(points: Array) -> tuple[Array, Array]:
-    """Each return's cluster, and whether that is slim. Returns come in the order of the beams."""
-    if not len(points):
-        return np.empty(0, dtype=int), np.empty(0, dtype=bool)
-    steps = np.diff(points, axis=0)
-    starts = np.concatenate([[True], np.hypot(steps[:, 0], steps[:, 1]) > CLUSTER_GAP])
-    clusters, firsts = np.cumsum(starts) - 1, np.flatnonzero(starts)
-    extents = np.maximum.reduceat(points, firsts) - np.minimum.reduceat(points, firsts)
-    return clusters, (np.hypot(extents[:, 0], extents[:, 1]) < LEGS_WIDTH)[clusters]
+@compiled
+def _classify(points: Array, appeared: Array) -> tuple[Array, Array]:
+    """Which returns are slim and which move, cluster by cluster in the order of the beams."""
+    slim, moving = np.zeros_like(appeared), np.zeros_like(appeared)
+    first = 0
+    for last in range(len(points)):
+        x, y = points[last, 0], points[last, 1]
+        following = min(last + 1, len(points) - 1)
+        step = math.hypot(points[following, 0] - x, points[following, 1] - y)
+        if following > last and step <= CLUSTER_GAP:
+            continue
+        width, appearances = 0.0, 0
+        for index in range(first, last + 1):
+            width = max(width, math.hypot(points[index, 0] - x, points[index, 1] - y))
+            appearances += appeared[index]
+        for index in range(first, last + 1):
+            slim[index] = width < LEGS_WIDTH
+            # A single return can be a chair's leg that the earlier beams went by.
+            moving[index] = appeared[index] and appearances >= 2
+        first = last + 1
+    return slim, moving

@@ -18,6 +18,7 @@ from tandem_navigation.obstacles import Velocity
 from tandem_navigation.pose_history import SAME_TIME, PoseHistory
 from tandem_navigation.scan import Scan
 from tandem_navigation.senses import Senses
+from tandem_navigation.warm_up import warm_up_navigator
 from tandem_ros import convert, qos
 from tandem_ros.node import NodeSetup, TandemNode
 
@@ -53,6 +54,7 @@ class NavigatorNode(TandemNode):
     def __init__(self, setup: NodeSetup) -> None:
         super().__init__(setup)
         self._navigator = Navigator(self.robot)
+        warm_up_navigator(self.robot)
         self._mount = lidar_mount(self.robot)
         self._poses = PoseHistory()
         self._scan: Scan | None = None

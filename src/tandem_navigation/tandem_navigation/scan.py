@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from tandem_core.frames import Array, Pose2
 from tandem_geometry.compiled import compiled
 
 SURFACE_SPAN = 0.12  # metres to each side of a return over which its surface's direction is taken
+WALL_CELL = 0.07  # metres before a wall within which a beam may be in one of its cells
 FLATNESS = 0.035  # metres that a return may lie off a straight surface, noise included
 
 
@@ -39,8 +40,7 @@ class Scan:
 
     @cached_property
     def directions(self) -> Array:
-        angles = self.mount.yaw + self.first_angle + self.angle_step * np.arange(len(self.ranges))
-        return np.column_stack([np.cos(angles), np.sin(angles)])
+        return _directions(self.mount.yaw + self.first_angle, self.angle_step, len(self.ranges))
 
     @cached_property
     def ends(self) -> Array:
@@ -57,25 +57,48 @@ class Scan:
 
         A beam that grazes a wall runs through the wall's cells long before it hits.
         """
-        facing = np.abs((self.normals * self.directions).sum(axis=1))
-        doubt = 0.07 / np.where(facing > 0, np.maximum(facing, 0.07), 0.7)
-        lengths = np.clip(self.reach - doubt, 0, limit)
-        return np.asarray(self.mount.xy + self.directions * lengths[:, None])
+        return _clear_ends(self.ends, self.reach, self.directions, self.normals, limit)
 
-    def sees_past(self, points: Array, by: float) -> Array:
-        """Whether the five beams around each point all run on for `by` metres behind it."""
-        local = self.mount.inverse().apply(points)
-        turned = (np.arctan2(local[:, 1], local[:, 0]) - self.first_angle) % math.tau
-        beams = np.minimum(np.rint(turned / self.angle_step).astype(int), len(self.ranges))
-        return np.asarray(self._least_reach[beams] > np.hypot(local[:, 0], local[:, 1]) + by)
+    def sees_past(self, points: Array, pose: Pose2, by: float) -> Array:
+        """Whether the five beams around each point all run on for `by` metres behind it.
 
-    @cached_property
-    def _least_reach(self) -> Array:
-        """One entry more than there are beams, for directions beyond the last."""
-        all_round = self.angle_step * (len(self.ranges) + 1) >= math.tau
-        reach = self.reach
-        padded = np.concatenate([reach[-2:] * all_round, reach, reach[:3] * all_round])
-        return np.asarray(np.minimum.reduce([padded[k : k + len(reach) + 1] for k in range(5)]))
+        `pose` is where the robot was for this scan, in the frame of the points.
+        """
+        lidar = pose @ self.mount
+        first = lidar.yaw + self.first_angle
+        return _sees_past(points - lidar.xy, self.reach, first, self.angle_step, by)
+
+
+@lru_cache(maxsize=8)
+def _directions(first: float, step: float, count: int) -> Array:
+    angles = first + step * np.arange(count)
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+@compiled
+def _clear_ends(ends: Array, reach: Array, beams: Array, normals: Array, limit: float) -> Array:
+    clear = ends.copy()
+    for beam in range(len(ends)):
+        facing = abs(normals[beam, 0] * beams[beam, 0] + normals[beam, 1] * beams[beam, 1])
+        doubt = WALL_CELL / max(facing, 0.07) if facing > 0 else 1.5 * WALL_CELL
+        back = min(max(doubt, reach[beam] - limit), reach[beam])
+        clear[beam, 0] -= back * beams[beam, 0]
+        clear[beam, 1] -= back * beams[beam, 1]
+    return clear
+
+
+@compiled
+def _sees_past(offsets: Array, reach: Array, first: float, step: float, by: float) -> Array:
+    all_round = step * (len(reach) + 1) >= 2 * math.pi
+    past = np.ones(len(offsets), dtype=np.bool_)
+    for index in range(len(offsets)):
+        x, y = offsets[index, 0], offsets[index, 1]
+        middle = round((math.atan2(y, x) - first) % (2 * math.pi) / step)
+        needed = math.sqrt(x * x + y * y) + by
+        for beam in range(middle - 2, middle + 3):
+            if not (all_round or 0 <= beam < len(reach)) or reach[beam % len(reach)] <= needed:
+                past[index] = False
+    return past
 
 
 @compiled

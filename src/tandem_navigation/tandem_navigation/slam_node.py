@@ -15,6 +15,7 @@ from tandem_navigation.messages import lidar_mount, map_message, scan_of
 from tandem_navigation.pose_history import PoseHistory
 from tandem_navigation.scan import Scan
 from tandem_navigation.slam import Slam
+from tandem_navigation.warm_up import warm_up_slam
 from tandem_ros import convert, qos
 from tandem_ros.node import NodeSetup, TandemNode
 from tf2_msgs.msg import TFMessage
@@ -32,8 +33,10 @@ class SlamNode(TandemNode):
         assert setup.robot is not None
         self._saved = self._saved_map()
         self._slam = Slam(self.robot.drive, robot_start(self.scenario, setup.robot), self._saved)
+        warm_up_slam(self.robot)
         self._mount = lidar_mount(self.robot)
         self._odometry = PoseHistory()
+        self._pose_message = PoseStamped(header=convert.header(0.0))
         self._waiting: Scan | None = None
         self._map_time = -math.inf
         self._maps = self.create_publisher(OccupancyGrid, "map", qos.LATCHED)
@@ -61,7 +64,13 @@ class SlamNode(TandemNode):
         )
         self._odometry.add(time, odometry)
         self._match_waiting_scan()
-        self._poses.publish(convert.pose_stamped(self._slam.correction @ odometry, time))
+        # Filling in a message takes a fraction of the time that building one does.
+        pose, out = self._slam.correction @ odometry, self._pose_message
+        out.header.stamp = message.header.stamp
+        out.pose.position.x, out.pose.position.y = pose.x, pose.y
+        out.pose.orientation.z = math.sin(pose.yaw / 2)
+        out.pose.orientation.w = math.cos(pose.yaw / 2)
+        self._poses.publish(out)
 
     def _on_scan(self, message: LaserScan) -> None:
         self._waiting = scan_of(message, self._mount)

@@ -96,6 +96,8 @@ class Surroundings:
 
     def remembered(self, time: float) -> Obstacles:
         """What the lidar does not see."""
+        if not len(self._bumps):
+            return self.camera.obstacles()
         bumps = self._bumps[self._recent_bumps(time)]
         bumped = Obstacles(bumps, np.full(len(bumps), LIMB_MARGIN))
         return Obstacles.joined(self.camera.obstacles(), bumped)
