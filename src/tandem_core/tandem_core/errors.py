@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
+# The most valid names that one message lists.
+LISTED = 40
+
 
 class InputError(Exception):
     """Something the user gave us is wrong. Shown without a traceback; exit status 2."""
@@ -21,9 +24,11 @@ class RunError(Exception):
 
 
 def suggestion(name: str, valid: Iterable[str]) -> str:
-    """The end of an error message: the valid name nearest to `name`, then all of them."""
+    """The end of an error message: the valid name nearest to `name`, then a list of them."""
     names = sorted(valid)
     if not names:
         return "there are none"
-    nearest = get_close_matches(name, names, n=1, cutoff=0.0)[0]
-    return f"did you mean '{nearest}'? Valid: {', '.join(names)}"
+    folded = {known.casefold(): known for known in names}
+    nearest = folded[get_close_matches(name[:100].casefold(), folded, n=1, cutoff=0.0)[0]]
+    rest = f" and {len(names) - LISTED} more" if len(names) > LISTED else ""
+    return f"did you mean '{nearest}'? Valid: {', '.join(names[:LISTED])}{rest}"

@@ -43,7 +43,7 @@ class Pose2:
     def apply(self, points: Array) -> Array:
         """Points of shape (..., 2) in this frame, expressed in the parent frame."""
         cos, sin = math.cos(self.yaw), math.sin(self.yaw)
-        return np.asarray(points) @ np.array([[cos, sin], [-sin, cos]]) + self.xy
+        return np.asarray(np.asarray(points) @ np.array([[cos, sin], [-sin, cos]]) + self.xy)
 
     def matrix(self) -> Array:
         """The same pose as a 4x4 transform at floor height."""

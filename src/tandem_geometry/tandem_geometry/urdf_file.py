@@ -3,12 +3,12 @@
 import math
 from pathlib import Path
 from typing import NoReturn
-from urllib.parse import unquote
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 import numpy as np
 
+from tandem_core.companion_files import mesh_places
 from tandem_core.errors import InputError, suggestion
 from tandem_core.frames import Array, transform
 from tandem_core.text_file import read_text
@@ -161,12 +161,7 @@ class _Reader:
 
     def _mesh_file(self, element: Element) -> Path:
         name = self._attribute(element, "filename")
-        folder = self.path.absolute().parent
-        if name.startswith("package://"):
-            package, _, rest = name.removeprefix("package://").partition("/")
-            tried = [folder / rest, folder.parent / rest, folder.parent.parent / package / rest]
-        else:
-            tried = [folder / (unquote(name[7:]) if name.startswith("file://") else name)]
+        tried = mesh_places(self.path, name)
         found = next(filter(Path.is_file, tried), None)
         if found is None:
             self.fail(element, f"mesh '{name}' is missing; tried {', '.join(map(str, tried))}")

@@ -27,4 +27,4 @@ def marked_jpeg(view: View, people: list[SeenPerson]) -> bytes:
         if face := person.face:
             corners = cv2.boxPoints((face.center, (face.side, face.side), face.turn_deg))
             cv2.polylines(canvas, [corners.round().astype(np.int32)], True, FACE_COLOR, 2)
-    return cv2.imencode(".jpg", canvas, (cv2.IMWRITE_JPEG_QUALITY, 88))[1].tobytes()
+    return bytes(cv2.imencode(".jpg", canvas, (cv2.IMWRITE_JPEG_QUALITY, 88))[1].tobytes())

@@ -46,10 +46,12 @@ class View:
     def sees(self, points: Array, slack: float) -> Array:
         """Which points are in the picture, with nothing more than `slack` metres in front."""
         pixels, depth = self.pixels_of(points)
-        within = ((pixels >= 0) & (pixels < (self.lens.width, self.lens.height))).all(axis=1)
+        within: Array = np.array(
+            ((pixels >= 0) & (pixels < (self.lens.width, self.lens.height))).all(axis=1)
+        )
         column, row = (pixels[within] / STRIDE).astype(int).T
         within[within] = self.depth[row, column] > depth[within] - slack
-        return np.asarray(within)
+        return within
 
 
 @cache

@@ -12,8 +12,9 @@ from tandem_sim.gazebo.meshes import linear_rgb
 
 # Two things collide if their masks share a bit. People are driven along paths that already
 # respect floor, walls and fixed furniture, so they collide only with what can yield.
-FIXED, PERSON = 0b01, 0b10
-LOOSE = FIXED | PERSON
+# Each has a bit of their own: two driven bodies in contact would stall the solver.
+FIXED, LOOSE = 0x0001, 0xFFFF
+PERSON_BITS = tuple(1 << bit for bit in range(1, 16))
 
 CONTACT_TOPIC = "/contacts"
 

@@ -1,5 +1,6 @@
 """A scene as an SDF world."""
 
+from itertools import cycle
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree
 
@@ -41,8 +42,8 @@ def write_world(scene: Scene, folder: Path) -> Path:
         _add_body(world, body, folder / f"body{index}.obj")
     for index in range(len(scene.robots)):
         add_robot(world, scene, index, folder)
-    for figure in scene.figures:
-        _add_figure(world, figure)
+    for figure, mask in zip(scene.figures, cycle(sdf.PERSON_BITS)):
+        _add_figure(world, figure, mask)
     path = folder / "world.sdf"
     ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
     return path
@@ -105,7 +106,7 @@ def _add_body(world: Element, body: Body, mesh_file: Path) -> None:
     sdf.add_visual(link, Mesh(mesh_file, (1, 1, 1), np.eye(4), None), np.eye(4))
 
 
-def _add_figure(world: Element, figure: Figure) -> None:
+def _add_figure(world: Element, figure: Figure, mask: int) -> None:
     """Unjointed, weightless links: driven by velocity they push things, which static ones don't."""
     model = add(world, "model", name=figure.name)
     for segment, pose in zip(figure.segments, figure.start_poses, strict=True):
@@ -116,12 +117,14 @@ def _add_figure(world: Element, figure: Figure) -> None:
         sdf.add_inertia(link, Inertia(segment.mass, np.zeros(3), tensor))
         for surface in segment.surfaces:
             sdf.add_visual(link, Mesh(surface.mesh, (1, 1, 1), np.eye(4), surface.color), np.eye(4))
-        collisions = [_add_capsule(link, segment.name, capsule) for capsule in segment.capsules]
+        collisions = [
+            _add_capsule(link, segment.name, capsule, mask) for capsule in segment.capsules
+        ]
         sdf.add_contact_sensor(link, collisions)
 
 
-def _add_capsule(link: Element, part: str, capsule: Capsule) -> Element:
-    collision = sdf.add_collision(link, part, sdf.PERSON, OBJECT_FRICTION)
+def _add_capsule(link: Element, part: str, capsule: Capsule, mask: int) -> Element:
+    collision = sdf.add_collision(link, part, mask, OBJECT_FRICTION)
     start, end = np.array(capsule.start), np.array(capsule.end)
     length = float(np.linalg.norm(end - start))
     if length < 1e-6:
