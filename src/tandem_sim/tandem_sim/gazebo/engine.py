@@ -200,8 +200,6 @@ class GazeboPhysics(Physics):
             self._command("light_config", request)
 
     def close(self) -> None:
-        # A render thread that is handing over a frame would wait for Python, and we for it.
-        self._await_frames()
         self._inbox.close()
         self._server = self._fixture = self._ecm = None
         self._folder.cleanup()

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
+from time import monotonic, sleep
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 from gz.msgs.contacts_pb2 import Contacts
@@ -60,6 +62,7 @@ class Inbox:
         self.node = Node()
         self.streams: list[Stream] = []
         self._contacts: SimpleQueue[bytes] = SimpleQueue()
+        self._callbacks: WeakSet[object] = WeakSet()
         self._listen(CONTACT_TOPIC, Contacts, self._contacts)
         for robot in scene.robots:
             for kind, topic in sensor_topics(robot).items():
@@ -73,6 +76,7 @@ class Inbox:
         def receive(data: bytes, _info: object) -> None:
             queue.put(data)
 
+        self._callbacks.add(receive)
         self.node.subscribe_raw(topic, receive, kind.DESCRIPTOR.full_name, SubscribeOptions())
 
     def take_contacts(self) -> list[Contact]:
@@ -101,8 +105,16 @@ class Inbox:
                 queue.get()
 
     def close(self) -> None:
+        """Return once no thread of Gazebo's will call into Python again.
+
+        The server is destroyed with the GIL held and waits for its render thread, which would
+        deadlock if that thread were still calling, or letting go of, one of our callbacks.
+        """
         for topic in self.node.subscribed_topics():
             self.node.unsubscribe(topic)
+        deadline = monotonic() + PATIENCE
+        while self._callbacks and monotonic() < deadline:
+            sleep(0.001)
 
 
 def _contact(first: str, second: str, touches: list[Any]) -> Contact:
