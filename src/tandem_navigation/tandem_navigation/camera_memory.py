@@ -1,5 +1,8 @@
 """What the depth camera saw above and below the lidar's plane, kept while it is out of view."""
 
+import math
+from collections import deque
+
 import cv2
 import numpy as np
 
@@ -15,6 +18,7 @@ SEEN_BY_LIDAR = 0.06  # metres from a return within which a point tells nothing 
 FOOTING = 0.5  # metres from a point to the return that is taken for its leg or base
 FOOTING_RANGE = 2.0  # metres within which the lidar cannot miss a chair's leg for long
 FOOTING_GONE = 3  # scans
+ARM_REACH = 0.95  # metres from the head
 BODY_LENGTH = 1.9  # metres
 STALE = 90.0  # seconds after which a point is forgotten, unless the robot is still beside it
 BESIDE = 1.5  # metres
@@ -40,6 +44,8 @@ class CameraMemory:
 
     def __init__(self) -> None:
         self._points = np.empty(0, _POINT)
+        self._views: deque[tuple[Array, Pose2]] = deque(maxlen=8)
+        self._suspected_head = np.full(2, math.inf)
 
     def obstacles(self) -> Obstacles:
         return Obstacles(self._points["place"].copy(), self._points["margin"].copy())
@@ -47,6 +53,7 @@ class CameraMemory:
     def add(self, time: float, cloud: Array, pose: Pose2, returns: Array) -> None:
         """Take in a cloud (n, 3) in the frame of `pose`. `returns` are the lidar's, fixed frame."""
         cloud = cloud[np.hypot(cloud[:, 0], cloud[:, 1]) < RANGE].astype(float)
+        self._views.append((cloud, pose))
         raised = cloud[cloud[:, 2] > FLOOR]
         local = pose.inverse().apply(self._points["place"])
         stale = (self._points["time"] < time - STALE) & (np.hypot(*local.T) > BESIDE)
@@ -90,9 +97,23 @@ class CameraMemory:
         near = np.hypot(*(self._points["place"] - head).T) < BODY_LENGTH
         self._points["margin"][near & (self._points["height"] < LOW)] = LIMB_MARGIN
 
-    def forget_afar(self, pose: Pose2) -> None:
-        """Drop all but the points beside the robot, which it could not see again in time."""
-        self._points = self._points[np.hypot(*(self._points["place"] - pose.xy).T) < BESIDE]
+    def suspect_limbs(self, time: float, head: Array, pose: Pose2, radius: float) -> None:
+        """Take the floor beside the robot and within reach of a fallen person for their arms,
+        as far as the camera has not just seen it.
+        """
+        if math.dist(head, self._suspected_head) < ARM_REACH / 2:
+            return
+        self._suspected_head = head
+        steps = np.arange(-ARM_REACH, ARM_REACH, 2 * CELL)
+        offsets = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+        places = head + offsets[np.hypot(*offsets.T) < ARM_REACH]
+        apart = np.hypot(*(places - pose.xy).T)
+        places = places[(apart > radius + CELL) & (apart < BESIDE)]
+        for cloud, taken_at in self._views:
+            places = places[~_seen_again(taken_at.inverse().apply(places), cloud, cloud[:0])]
+        new = np.zeros(len(places), _POINT)
+        new["place"], new["time"], new["margin"], new["footing"] = places, time, LIMB_MARGIN, np.nan
+        self._points = np.concatenate([self._points, new])
 
 
 def _seen_again(places: Array, cloud: Array, raised: Array) -> Array:

@@ -37,8 +37,8 @@ class LiveMap:
             self.evidence = window(older.evidence, corner, self.evidence.shape, 0)
             self.once_free = window(older.once_free, corner, self.evidence.shape, False)
 
-    def add_scan(self, scan: Scan, pose: Pose2, things: Array) -> None:
-        """Clear along the beams, and mark `things`: the returns (n, 2) that are not people."""
+    def add_scan(self, scan: Scan, pose: Pose2, things: Array, people: Array) -> None:
+        """Clear along the beams, and mark the returns (n, 2) from things but not from people."""
         lidar = self.grid.coordinates(pose.apply(scan.mount.xy))
         clear = self.grid.coordinates(pose.apply(scan.clear_ends(RANGE)))
         count_passes(self.evidence, lidar, clear, SEEN_THROUGH)
@@ -46,6 +46,10 @@ class LiveMap:
         rows, columns = cells[self.grid.contains(cells)].T
         self.once_free[rows, columns] |= self.evidence[rows, columns] == SEEN_THROUGH
         self.evidence[rows, columns] = MARKED
+        if len(people) and not self.saved:
+            # Somebody who stands still gets into the map, and must not bar that place for good.
+            cells = self.grid.cells_at(people)
+            self.once_free[tuple(cells[self.grid.contains(cells)].T)] = True
 
     def forget_returns(self) -> None:
         np.minimum(self.evidence, 0, out=self.evidence)

@@ -88,7 +88,8 @@ class Navigator:
         if self._robot.camera is None:
             # With nothing else to tell by, whatever is slim and not on the map may be a person.
             lidar.mark(self._map.unmapped(lidar.points))
-        self._map.add_scan(scan, pose, lidar.points[~(lidar.legs | lidar.moving)])
+        people = lidar.legs | lidar.moving
+        self._map.add_scan(scan, pose, lidar.points[~people], lidar.points[people])
 
     def drive(self, trip: Trip, time: float, pose: Pose2) -> Velocity:
         """The next command. It sets `trip.outcome` when the trip is over."""
@@ -181,7 +182,6 @@ class Navigator:
             trip.outcome = Outcome.STUCK
         elif remedy is Remedy.CLEAR:
             live.forget_returns()
-            self.surroundings.camera.forget_afar(pose)
         elif remedy is Remedy.BACK_UP:
             trip.manoeuvre = Manoeuvre(remedy, pose @ Pose2(-BACKING_DISTANCE), time + 2.5)
         elif remedy is Remedy.TURN:

@@ -44,7 +44,8 @@ class Surroundings:
         self.lidar = LegTracker(LEG_MEMORY_WITH_CAMERA if robot.camera else LEG_MEMORY)
         self.camera = CameraMemory()
         self._patience = 2.5 / robot.lidar.rate + 0.1 if robot.lidar else math.inf
-        self._scan_time = -math.inf
+        self._radius = robot.radius
+        self._scan_time, self._pose = -math.inf, Pose2()
         self._people: Sequence[SeenPerson] = ()
         self._people_time = -math.inf
         self._bumps = np.empty((0, 2))
@@ -57,7 +58,7 @@ class Surroundings:
     def add_scan(self, scan: Scan, pose: Pose2) -> None:
         if np.count_nonzero(scan.reach) < len(scan.ranges) / 2:
             return
-        self._scan_time = scan.time
+        self._scan_time, self._pose = scan.time, pose
         self.lidar.update(scan, pose)
         self.camera.check_footings(scan, pose, self.lidar.points)
 
@@ -115,6 +116,7 @@ class Surroundings:
         for person in self._people:
             if person.fallen:
                 self.camera.spare_fallen_person(person.place)
+                self.camera.suspect_limbs(self._people_time, person.place, self._pose, self._radius)
             elif person.upright and self._scan_time - self._people_time < 0.3:
                 self.camera.forget_upright_person(self._people_time, person.place)
                 self.lidar.mark(np.hypot(*(self.lidar.points - person.place).T) < UNDER_HEAD)

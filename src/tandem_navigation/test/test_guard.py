@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tandem_core.frames import Pose2
 from tandem_navigation.guard import Guard
 from tandem_navigation.obstacles import Braking, Velocity
-from tandem_navigation.surroundings import Surroundings
+from tandem_navigation.surroundings import SeenPerson, Surroundings
 
 STILL = Velocity()
 
@@ -87,6 +87,18 @@ def test_a_hand_on_the_floor_is_remembered_until_floor_is_seen_there():
     drive(world, Velocity(-0.5, 0), 2.5)
     drive(world, Velocity(0.5, 0), 5)
     assert world.pose.x > 3.3
+
+
+def test_unseen_floor_beside_somebody_who_fell_is_not_driven_on():
+    arm_too_near_to_see = patch(1.6, 1.45, 1.75, 1.55, 0.05)
+    world = FlatWorld(room(6, 3), Pose2(1, 1.5), unseen=arm_too_near_to_see)
+    world.step(STILL)
+    fallen = SeenPerson(np.array([2.4, 1.9]), upright=False, fallen=True)
+    world.guard.surroundings.add_people(0, [fallen])
+    drive(world, Velocity(0.5, 0), 3)
+    assert world.least_gap > 0.1
+    drive(world, Velocity(-0.3, 0), 1.5)
+    assert world.pose.x < 0.9
 
 
 def test_somebody_who_walks_up_and_stands_keeps_their_margin():
