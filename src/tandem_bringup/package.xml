@@ -8,9 +8,9 @@
 
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
-  <exec_depend>python3-psutil</exec_depend>
   <exec_depend>python3-typer</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>tandem_agents</exec_depend>
   <exec_depend>tandem_core</exec_depend>
