@@ -10,7 +10,14 @@ from tandem_core.frames import Array, Pose2, wrap_angle
 from tandem_core.scenario.robot import Robot
 from tandem_geometry.occupancy_map import OccupancyMap
 from tandem_navigation.live_map import LiveMap
-from tandem_navigation.obstacles import THING_MARGIN, Braking, Obstacles, Velocity, nearest_point
+from tandem_navigation.obstacles import (
+    STRIDE_MARGIN,
+    THING_MARGIN,
+    Braking,
+    Obstacles,
+    Velocity,
+    nearest_point,
+)
 from tandem_navigation.path_follower import PathFollower
 from tandem_navigation.path_planner import GOAL_TOLERANCE, Plan, Request, plan_path
 from tandem_navigation.recovery import STALL, Manoeuvre, Remedy, Watchdog, place_aside
@@ -21,9 +28,11 @@ ARRIVED = 0.07  # metres
 FACING = 0.06  # radians
 REPLAN, REPLAN_SOONEST = 2.0, 0.5  # seconds
 NO_PATH_PATIENCE = 1.5  # seconds, in which the lidar can see that a mapped obstacle has gone
+BLOCKED_PATIENCE = 40.0  # seconds without a clear way, however many doors the robot tries
 SENSOR_PATIENCE = 5.0  # seconds
 WAIT_BEFORE = 0.5  # metres of path left free before whatever is in the way
 PEOPLE_NEAR = 1.8  # metres
+LEADING_SPEED = 0.3  # m/s with somebody close behind
 BACKING_SPEED, BACKING_DISTANCE = 0.2, 0.4
 
 
@@ -50,6 +59,7 @@ class Trip:
     planned_at: float = -math.inf
     last_had_plan: float = 0.0
     last_had_sensors: float = 0.0
+    blocked_for: float = 0.0
     longest: float = 0.0
     in_place: bool = False
     manoeuvre: Manoeuvre | None = None
@@ -137,6 +147,10 @@ class Navigator:
         trip.planned_at = time
         if trip.plan is not None:
             trip.last_had_plan = time
+            elapsed = min(age, 2 * REPLAN)
+            trip.blocked_for = max(trip.blocked_for + (-elapsed if trip.plan.clear else elapsed), 0)
+            if trip.blocked_for > BLOCKED_PATIENCE:
+                trip.outcome = Outcome.STUCK
         elif time - trip.last_had_plan >= NO_PATH_PATIENCE:
             trip.outcome = Outcome.NO_PATH
 
@@ -177,7 +191,7 @@ class Navigator:
         people = self.surroundings.people(time)
         people_near = nearest_point(pose.xy[None], people)[0][0] < PEOPLE_NEAR
         remedy = trip.watchdog.next_remedy(time, pose, people_near)
-        trip.planned_at = -math.inf
+        trip.planned_at = min(trip.planned_at, time - REPLAN)
         if remedy is Remedy.GIVE_UP:
             trip.outcome = Outcome.STUCK
         elif remedy is Remedy.CLEAR:
@@ -213,6 +227,12 @@ class Navigator:
         """Slowed so that the robot stands still before anyone who walks can reach it."""
         walkers = pose.inverse().apply(self.surroundings.walkers())
         allowed = self._braking.speed_near_walkers(walkers, self._robot.radius)
+        apart = np.hypot(*walkers.T)
+        # Stopping for somebody who follows at a distance only keeps the robot in their way.
+        behind = (walkers[:, 0] < -apart / 2) & (apart > self._robot.radius + STRIDE_MARGIN)
+        if wanted.speed > 0 and behind.any():
+            others = self._braking.speed_near_walkers(walkers[~behind], self._robot.radius)
+            allowed = max(allowed, min(others, LEADING_SPEED))
         wheel_speed = abs(wanted.speed) + abs(wanted.turn) * self._robot.drive.wheel_separation / 2
         share = min(1.0, allowed / max(wheel_speed, 1e-6))
         return Velocity(wanted.speed * share, wanted.turn * share)

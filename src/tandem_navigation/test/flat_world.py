@@ -81,7 +81,7 @@ class Walker:
         way = self.route[0] - self.place
         self.heading = math.atan2(way[1], way[0])
         x, y = Pose2(*self.place, self.heading).inverse().apply(robot.xy)
-        if 0 < x < 0.8 and abs(y) < 0.5:
+        if 0 < x < 0.9 and abs(y) < 0.5:
             return
         length = math.hypot(*way)
         if length <= self.speed * dt:

@@ -105,6 +105,14 @@ def test_the_robot_stands_still_when_someone_crosses_close_by(start):
     assert world.least_person_gap > 0.05
 
 
+def test_someone_who_follows_does_not_hold_the_robot_up():
+    walker = Walker(np.array([0.3, 0.6]), [(7.5, 0.6)])
+    world = FlatWorld(room(8, 1.2), Pose2(1.5, 0.6), walkers=[walker])
+    assert world.go(6.5, 0.6).outcome is Outcome.ARRIVED
+    assert world.time < 20
+    assert world.least_person_gap > 0.05
+
+
 def test_someone_in_the_only_door_is_waited_for():
     grid = divided((2, 2.9))
     walker = Walker(np.array([3.05, 2.45]))
