@@ -11,11 +11,19 @@ from environment.micromamba import CHANNEL, find_micromamba
 from environment.steps import run_logged
 from environment.variables import without_foreign_software
 
+# That of the pinned sysroot_linux-64.
+OLDEST_GLIBC = (2, 34)
+
 
 def install_conda(layout: Layout) -> None:
     machine = f"{platform.system()} {platform.machine()}"
     if machine != "Linux x86_64":
         raise SetupError(f"the pinned packages are for Linux x86_64, and this is {machine}")
+    library, version = platform.libc_ver()
+    if library != "glibc" or tuple(map(int, version.split(".")[:2])) < OLDEST_GLIBC:
+        needed = ".".join(map(str, OLDEST_GLIBC))
+        found = f"{library} {version}".strip() or "another C library"
+        raise SetupError(f"the pinned packages need glibc {needed} or newer, and here is {found}")
     # What an interrupted attempt downloaded stays in micromamba's cache; only links are redone.
     shutil.rmtree(layout.prefix, ignore_errors=True)
     pins = requirement_lines(PINS / "conda.txt")

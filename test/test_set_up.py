@@ -7,6 +7,7 @@ import time
 import pytest
 
 from environment.layout import PINS, Layout, SetupError, requirement_lines
+from environment.packages import install_conda
 from environment.steps import Step, complete, run_logged
 
 
@@ -46,6 +47,12 @@ def test_a_cache_in_which_conda_cannot_work_is_refused(monkeypatch):
     monkeypatch.setenv("TANDEM_HOME", "/home/some one/cache")
     with pytest.raises(SetupError, match="set TANDEM_HOME"):
         Layout.find()
+
+
+def test_too_old_a_system_is_told_so_before_anything_is_fetched(monkeypatch, tmp_path):
+    monkeypatch.setattr("platform.libc_ver", lambda: ("glibc", "2.31"))
+    with pytest.raises(SetupError, match=r"need glibc 2\.34 or newer, and here is glibc 2\.31"):
+        install_conda(Layout(tmp_path, tmp_path))
 
 
 def test_pins_are_exact_and_hold_no_address():

@@ -1,4 +1,5 @@
 string FALL=fall
+string HELP=help
 string NO_ANSWER=no_answer
 
 std_msgs/Header header
