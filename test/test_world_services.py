@@ -6,11 +6,11 @@ import time
 
 import pytest
 import rclpy
-from gazebo_msgs.msg import EntityState, ModelStates
-from gazebo_msgs.srv import DeleteEntity, GetEntityState, SetEntityState, SpawnEntity
 from geometry_msgs.msg import Point, Pose
 from rclpy.executors import SingleThreadedExecutor
 
+from gazebo_msgs.msg import EntityState, ModelStates
+from gazebo_msgs.srv import DeleteEntity, GetEntityState, SetEntityState, SpawnEntity
 from tandem_ros import qos
 
 PATIENCE = 120
