@@ -9,9 +9,13 @@ find_package(sensor_msgs REQUIRED)
 find_package(std_msgs REQUIRED)
 
 rosidl_generate_interfaces(${PROJECT_NAME}
+  action/Perform.action
+  msg/ActionEvent.msg
   msg/Alert.msg
   msg/Finding.msg
+  msg/HeldObject.msg
   msg/People.msg
+  msg/PersonAction.msg
   msg/PersonState.msg
   msg/Sighting.msg
   msg/Sightings.msg

@@ -8,6 +8,7 @@ from tandem_core.scenario.person import Person, Routine
 from tandem_core.scenario.robot import Robot
 from tandem_core.scenario.scenario import Physics, Scenario
 from tandem_core.scenario.source import Source
+from tandem_core.scenario.tasks import check_actions
 from tandem_core.scenario.values import Key, Pose, Spec, hours
 from tandem_core.scenario.world import Room, Wall, World
 
@@ -26,6 +27,7 @@ def check_scenario(scenario: Scenario, source: Source) -> None:
     for name, person in scenario.people.items():
         _check_person(person, ("people", name), source)
         _check_person_in_world(person, scenario.world, ("people", name), source)
+        check_actions(person.tasks or (), name, scenario, ("people", name, "tasks"), source)
     for name, robot in scenario.robots.items():
         _check_robot(robot, ("robots", name), source)
         _check_robot_in_scenario(robot, scenario, ("robots", name), source)

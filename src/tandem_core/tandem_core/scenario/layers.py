@@ -17,6 +17,7 @@ from tandem_core.errors import suggestion
 from tandem_core.scenario.catalogue import built_in_models, is_file_name, named_file
 from tandem_core.scenario.documents import Documents, model_kind
 from tandem_core.scenario.overrides import STEP
+from tandem_core.scenario.stature import PERCENTILE_FORM, Stature, stature_of
 from tandem_core.scenario.values import Key, Spec, dotted
 from tandem_core.yaml_file import MAX_VALUES, Node
 
@@ -189,6 +190,8 @@ def _scalar(node: Node, kinds: list[Any], key: Key) -> Node:
         return node
     if Path in kinds:
         return replace(node, value=named_file(node, dotted(key)))
+    if Stature in kinds:
+        return _stature(node, key)
     if not isinstance(node.value, dict | list | None):
         for kind in kinds:
             if (value := _as_kind(node, kind)) is not None:
@@ -196,6 +199,16 @@ def _scalar(node: Node, kinds: list[Any], key: Key) -> Node:
     expected = [_EXPECTED[kind] for kind in kinds if kind in _EXPECTED]
     hint = f"it must be {expected[0]}" if expected else suggestion(node.text, map(str, words))
     raise node.error(f"{dotted(key)} is {node.shown()}; {hint}")
+
+
+def _stature(node: Node, key: Key) -> Node:
+    metres = stature_of(node.text) if isinstance(node.value, str) else None
+    if type(node.value) in (int, float):
+        metres = float(node.value)
+    if metres is None:
+        hint = f"it must be a number of metres, or {PERCENTILE_FORM}"
+        raise node.error(f"{dotted(key)} is {node.shown()}; {hint}")
+    return replace(node, value=metres)
 
 
 def _as_kind(node: Node, kind: Any) -> Any:

@@ -21,6 +21,7 @@ from tandem_core.scenario.layers import Merger
 from tandem_core.scenario.overrides import override_layer
 from tandem_core.scenario.saving import save_scenario
 from tandem_core.scenario.scenario import Scenario
+from tandem_core.scenario.settings import with_settings_spelled_out
 from tandem_core.scenario.source import Source
 from tandem_core.scenario.values import Spec
 from tandem_core.yaml_file import Node, read_yaml
@@ -51,7 +52,7 @@ def load_with_source(
     layers += [override_layer(override) for override in overrides]
     if seed is not None:
         layers.append(Node({"seed": Node(seed, "--seed", text=str(seed))}, "--seed"))
-    tree = Merger(documents).merge(layers, Scenario)
+    tree = Merger(documents).merge(with_settings_spelled_out(layers), Scenario)
     source = Source(Node(tree.value, path, 1))
     scenario = source.validated(Scenario)
     check_scenario(scenario, source)

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from tandem_core.scenario.action import MAX_ACTIONS, Action
+from tandem_core.scenario.stature import Stature
 from tandem_core.scenario.values import ClockTime, Color, File, Name, Pose, Probability, Spec
 
 Weight = Annotated[float, Field(ge=0)]
@@ -45,17 +47,25 @@ class Fall(Spec):
 
 
 class Person(Spec):
-    """Someone who lives by a routine or, without one, walks from place to place."""
+    """Someone who has tasks, or lives by a routine, or else walks from place to place."""
 
     model: str | None = None
     """A catalogue name or a model file. Keys given here override the model's."""
     present: bool = True
     """False leaves the person out of the world, while robots still expect them."""
-    height: float = Field(default=1.7, ge=0.9, le=2.3, title="heights are in metres")
-    """Metres."""
+    height: Stature = Field(default=Stature(1.7), ge=0.9, le=2.3, title="heights are in metres")
+    """Metres, or a percentile by sex, such as `P5 female`."""
     speed: float = Field(default=1.0, ge=0.2, le=2.0)
     """Walking speed in metres per second."""
+    gait: Literal["normal", "elderly"] = "normal"
+    """An elderly walk has short, low steps, little arm swing and a stoop."""
+    variation: Probability = 1.0
+    """How much the seed varies pace, style and path; 0 for not at all."""
+    motion: File | None = None
+    """A motion model from `tandem train-motion`. Left out, the shipped one."""
     looks: Looks = Looks()
+    tasks: tuple[Action, ...] | None = Field(default=None, max_length=MAX_ACTIONS)
+    """What to do, in order. With an empty list the person waits to be given a task."""
     pose: Pose | None = None
     """Where the person stands at the start. Left out, it is drawn from the seed."""
     routine: Routine | None = None

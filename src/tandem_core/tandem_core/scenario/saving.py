@@ -11,6 +11,7 @@ from ruamel.yaml import YAML
 
 from tandem_core.companion_files import map_image_places, mesh_places
 from tandem_core.resources import resource_root
+from tandem_core.scenario.action import Action
 from tandem_core.scenario.catalogue import BUILT_IN, is_file
 from tandem_core.scenario.scenario import Scenario
 from tandem_core.scenario.values import Pose, Spec
@@ -59,8 +60,8 @@ def _represent_quoted(representer: Any, text: _Quoted) -> Any:
 
 def _plain(value: Any, key: str, folder: Path) -> Any:
     if isinstance(value, Spec):
-        # Shapes and poses are most of a file, and most of their keys are at the default.
-        brief = isinstance(value, Pose | Shape)
+        # Shapes, poses and actions are most of a file, and most of their keys are at the default.
+        brief = isinstance(value, Pose | Shape | Action)
         return {
             name: _plain(child, name, folder)
             for name, child in value

@@ -21,6 +21,13 @@ class Physics(Spec):
     """Seconds between the nodes' turns: a whole number of steps."""
 
 
+class Web(Spec):
+    """The run's web server, which listens on loopback only."""
+
+    port: int | None = Field(default=None, ge=0, le=65535)
+    """Left out, there is no server; 0 takes a free port."""
+
+
 class Scenario(Spec):
     """A world, who is in it and what they do."""
 
@@ -35,7 +42,10 @@ class Scenario(Spec):
     """False keeps the run going for `duration` after the robots' tasks have ended."""
     time_of_day: ClockTime | Literal["random"] = "12:00"
     """When the run starts. It sets the light and people's whereabouts."""
+    settings: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """Short names for `--set` and for files that extend this one, and the keys that each sets."""
     physics: Physics = Physics()
+    web: Web = Web()
     world: World = World()
     robots: dict[Name, Robot] = Field(default_factory=dict)
     people: dict[Name, Person] = Field(default_factory=dict)

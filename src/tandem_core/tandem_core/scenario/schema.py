@@ -7,6 +7,7 @@ import json
 from typing import Any
 
 from tandem_core.scenario.scenario import Scenario
+from tandem_core.scenario.stature import PERCENTILE_PATTERN
 
 Schema = dict[str, Any]
 _NULL = {"type": "null"}
@@ -18,8 +19,10 @@ def scenario_schema() -> Schema:
     schema = _partial(strict)
     schema["$defs"] = {name: _partial(part) for name, part in strict["$defs"].items()}
     # A list replaces the one below it, so its items are always whole.
-    for name in ("Shape", "Place", "Opening"):
+    for name in ("Shape", "Place", "Opening", "Action"):
         schema["$defs"][name]["required"] = strict["$defs"][name]["required"]
+    height = schema["$defs"]["Person"]["properties"]["height"]
+    height |= {"type": ["number", "string", "null"], "pattern": PERCENTILE_PATTERN}
     schema["properties"] |= {
         "format_version": {"const": 1, "description": "Left out, it is 1."},
         "extends": _nullable({"type": "string", "description": "A built-in scenario or a file."}),

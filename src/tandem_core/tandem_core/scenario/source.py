@@ -54,6 +54,8 @@ class Source:
             rule = PATTERN_MEANINGS[context["pattern"]]
         elif kind in _RANGE_ERRORS:
             rule = _range_rule(*_field_at(spec, key))
+        elif kind == "too_long":
+            rule = f"it may have at most {context['max_length']:,}"
         elif kind == "too_short":
             rule = f"it needs at least {context['min_length']}"
         else:

@@ -30,6 +30,17 @@ class Place(Spec):
     """The surface under the pelvis; x points to the knees."""
 
 
+class Mark(Spec):
+    """Somewhere on an object that hands have to do with."""
+
+    kind: Literal["grip", "rest", "screw", "tip"]
+    """Where a palm holds it, where things are put, a screw's head, or a tool's working end."""
+    pose: Pose = Pose()
+    """For a grip, x is along the fingers and z along the thumb. A screw is driven along x."""
+    hand: Literal["left", "right"] | None = None
+    """The hand that a grip is for. Left out, either."""
+
+
 class Part(Spec):
     """A piece of furniture or any other rigid object."""
 
@@ -44,6 +55,8 @@ class Part(Spec):
     color: Color = "#b0b0b0"
     shapes: tuple[Shape, ...] = Field(min_length=1)
     places: tuple[Place, ...] = ()
+    marks: dict[Name, Mark] = Field(default_factory=dict)
+    """Tasks name them as `object/mark`."""
 
 
 class Opening(Spec):

@@ -1,68 +1,68 @@
-"""One person's day: stay somewhere, move on, and perhaps fall."""
+"""One person: their tasks, or else their day, worked out frame by frame into a pose queue."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Generator, Sequence
 
 import numpy as np
 
-from tandem_core.errors import InputError
 from tandem_core.frames import Pose2
 from tandem_core.random_streams import random_stream
+from tandem_core.scenario.action import Action
+from tandem_core.scenario.person import Person
 from tandem_geometry.solids import room_at
-from tandem_human.behaviour.fall_sites import FallFinder, is_hidden
-from tandem_human.behaviour.habits import Habits
-from tandem_human.behaviour.obstacles import Disc, gaps
-from tandem_human.behaviour.pedestrian import Pedestrian
+from tandem_human.behaviour.day import Day
+from tandem_human.behaviour.hands_at_work import HandsAtWork, Script
+from tandem_human.behaviour.obstacles import Disc
 from tandem_human.behaviour.scene import Scene
-from tandem_human.behaviour.spots import BODY_RADIUS, Spot
+from tandem_human.behaviour.spots import BODY_RADIUS
+from tandem_human.behaviour.surroundings import Surroundings
 from tandem_human.behaviour.voice import EARSHOT, Voice
+from tandem_human.behaviour.worker import Worker
 from tandem_human.body import skeleton
-from tandem_human.motion.falling import Fall
-from tandem_human.motion.model import load_model
-from tandem_human.motion.mover import Activity, Mover
-
-Script = Iterator[None]
+from tandem_human.handling.movement import Timing
+from tandem_human.handling.planner import Planner
+from tandem_human.motion.model import SHIPPED, load_model
+from tandem_human.motion.phase_network import Style
+from tandem_human.motion.pose_queue import Frame, PoseQueue
 
 # Seconds for which somebody who is spoken to stays where they are.
 _ATTENTION = 5.0
+# Seconds for which the hands stay at the last target, before the person idles.
+_LINGERING = 1.0
 _PERSON_MARGIN = 0.12
-_GLANCE_EVERY = 0.3
-# Less than it takes to choose a seat, so that neighbours never wait for each other to rise.
-_ROOM_TO_RISE = 0.15
-# Seconds before trying again, when there is nowhere to go or no space to fall.
-_RETRY = 2.0
 _OUTLINE = [skeleton.PELVIS, skeleton.SKULL, *(joint for leg in skeleton.LEGS for joint in leg[1:])]
+# The pace of the hands, and the style of the walk.
+_GAITS = {"normal": (1.0, Style()), "elderly": (0.8, Style(step=0.76, swing=0.5, frailty=1.0))}
+# By how much the seed varies pace, step length and arm swing, either way.
+_VARIATION = np.array([0.08, 0.06, 0.3])
 
 
 class Life:
-    """Starts in its first place and posture, and goes on with each `update`."""
+    """Starts in its first place and posture, and adds a frame to `queue` with each `update`."""
 
-    def __init__(self, scene: Scene, name: str) -> None:
+    def __init__(self, scene: Scene, surroundings: Surroundings, name: str) -> None:
         def stream(purpose: str) -> np.random.Generator:
             return random_stream(scene.scenario.seed, f"people/{name}/{purpose}")
 
-        self.name, self.behind_furniture = name, False
-        self._scene, self._person = scene, scene.scenario.people[name]
-        person, model = self._person, load_model()
-        scale = person.height / skeleton.REFERENCE_HEIGHT
-        self._stays = stream("stays")
-        self._habits = Habits(scene, name, scale, stream("places"))
-        gets_up = person.fall.get_up_after is not None
-        self._falls = FallFinder(scene, name, model, scale, gets_up, stream("fall"))
-        will_fall = stream("fate").random() < person.fall.probability
-        self._fall_at = person.fall.at if will_fall else math.inf
-
-        stay = self._draw_stay()
-        spot = self._first_spot(stay)
-        self.mover = Mover(model, scale, spot.where)
-        for begin in self._ways_down(spot):
-            begin()
-            self.mover.skip_to_end()
-        self.voice = Voice(person.answers, stream("voice"))
-        self._legs = Pedestrian(scene, name, self.mover, person.speed, stream("walking"))
-        self._script = self._live(spot, stay)
+        self.name, self._scene, person = name, scene, scene.scenario.people[name]
+        model = load_model(person.motion or SHIPPED)
+        speed, pace, style = _manner(person, stream("manner"))
+        self._day = Day(scene, name, model, (speed, style), stream)
+        self.mover, self.voice = self._day.mover, Voice(person.answers, stream("voice"))
+        self.planner = Planner(model, Timing(scene.frame_time, pace))
+        self._hands = HandsAtWork(scene, surroundings, name, self.mover, self.planner)
+        self._worker = Worker(scene, name, self.mover, self._day.legs, self._hands, stream("work"))
+        self._script = self._day.from_the_start()
+        self._tasks = 0
+        if person.tasks:
+            self._script = self._then_idle(self._worker.begin(0, person.tasks))
         self._room, self._room_found_at = "", (math.inf, math.inf)
         self._show_place()
+        self.queue = PoseQueue(Frame(0.0, self.mover.pose, self.mover.activity, self.room))
+
+    @property
+    def behind_furniture(self) -> bool:
+        return self._day.behind_furniture
 
     @property
     def room(self) -> str:
@@ -72,143 +72,77 @@ class Life:
             self._room, self._room_found_at = room_at(self._scene.scenario.world, x, y), (x, y)
         return self._room
 
-    def update(self, dt: float) -> None:
-        before = self.mover.pose
+    def assign(self, actions: Sequence[Action]) -> int:
+        """Pre-empts whatever the person is doing, and returns the new task's number."""
+        self._tasks += 1
+        script = self._worker.begin(self._tasks, actions)
+        if self._day.is_down_for_good:
+            self._worker.end("failed", f"{self.name} has fallen and cannot get up")
+        else:
+            self._switch_to(self._then_idle(script))
+        return self._tasks
+
+    def cancel(self, task: int) -> None:
+        if self._worker.doing is not None and self._worker.doing.task == task:
+            self._worker.end("cancelled", "the task was cancelled")
+            self._switch_to(self._idle())
+
+    def update(self) -> None:
+        scene, mover, hands = self._scene, self.mover, self._hands
+        before = mover.pose
+        self._accept_offers()
         next(self._script)
-        if self.mover.update(dt) is not before:
+        if mover.update(scene.frame_time) is not before:
             self._show_place()
+        progress, self._worker.progress = tuple(self._worker.progress), []
+        doing = (mover.activity, self.room, self.behind_furniture, hands.far_from_data)
+        self.queue.add(Frame(scene.time, mover.pose, *doing, hands.held(), progress))
 
     def hear(self, speaker: Disc) -> None:
         x, y, _ = self.mover.pose.joints()[skeleton.SKULL].tolist()
         if speaker.distance(Pose2(x, y)) <= EARSHOT:
-            self._legs.held_until = self._scene.time + _ATTENTION
+            self._day.legs.held_until = self._scene.time + _ATTENTION
             self.voice.hear(self._scene.time, self.mover.activity)
+
+    def _switch_to(self, script: Script) -> None:
+        if isinstance(self._script, Generator):
+            self._script.close()
+        self._script = script
+
+    def _then_idle(self, task: Script) -> Script:
+        yield from task
+        yield from self._scene.pause(_LINGERING)
+        yield from self._idle()
+
+    def _idle(self) -> Script:
+        while self.mover.busy:
+            yield
+        yield from self._hands.come_to_rest()
+        yield from self._day.after_a_task(bool(self._hands.holds))
+
+    def _accept_offers(self) -> None:
+        """Somebody with nothing to do takes what is held out to them."""
+        for name, offer in self._scene.objects.offers.items():
+            if offer.receiver == self.name and not offer.noticed and self._worker.doing is None:
+                offer.noticed = True
+                self.assign([Action(do="take", object=name)])
+                return
 
     def _show_place(self) -> None:
         """Lets the others know what floor this body takes up."""
         mover, radius = self.mover, BODY_RADIUS * self.mover.scale
         discs: tuple[Disc, ...]
-        if mover.on_feet:
+        if mover.upright:
             at, speed = mover.walker.where, mover.walker.speed
             velocity = speed * math.cos(at.yaw), speed * math.sin(at.yaw)
             discs = (Disc(at.x, at.y, radius, _PERSON_MARGIN, *velocity),)
         else:
             discs = tuple(Disc(x, y, radius) for x, y, _ in mover.pose.joints()[_OUTLINE].tolist())
-        self._scene.people[self.name] = discs
+        self._scene.people[self.name], self._scene.poses[self.name] = discs, mover.pose
 
-    def _draw_stay(self) -> float:
-        return float(self._stays.uniform(min(self._person.stay), max(self._person.stay)))
 
-    def _first_spot(self, stay: float) -> Spot:
-        person = self._person
-        placed_freely = person.pose is None and person.posture in (None, "standing")
-        if not (placed_freely and self._fall_at <= max(stay, _RETRY)):
-            return self._habits.first_spot()
-        if spot := self._habits.first_fall(self._falls):
-            return spot
-        where = person.room or "the world"
-        raise InputError(f"people.{self.name} is to fall, but {where} has no free floor for that")
-
-    def _ways_down(self, spot: Spot) -> Iterator[Callable[[], None]]:
-        if (seat := spot.seat) is not None:
-            yield lambda: self.mover.sit_down(seat)
-        if (bed := spot.bed) is not None:
-            yield lambda: self.mover.lie_down(bed)
-
-    def _live(self, spot: Spot, stay: float) -> Script:
-        if spot.fall is not None:
-            yield from self._pause(self._fall_at)
-            if self._falls.fits(spot.fall):
-                yield from self._fall(spot.fall)
-        while True:
-            yield from self._unless_falling(self._stay(stay))
-            yield from self._unless_falling(self._move_on())
-            if self._scene.time >= self._fall_at:
-                yield from self._fall_nearby()
-            stay = self._draw_stay()
-
-    def _unless_falling(self, script: Script) -> Script:
-        """Runs a script, but breaks off between movements once it is time to fall."""
-        while self._scene.time < self._fall_at or self.mover.busy:
-            try:
-                next(script)
-            except StopIteration:
-                return
-            yield
-
-    def _pause(self, seconds: float) -> Script:
-        until = self._scene.time + seconds
-        while self._scene.time < until:
-            yield
-
-    def _stay(self, seconds: float) -> Script:
-        until = self._scene.time + seconds
-        while self._scene.time < max(until, self._legs.held_until):
-            yield from self._pause(_GLANCE_EVERY)
-            if self.mover.on_feet and self._legs.in_the_way():
-                yield from self._legs.step_aside()
-
-    def _finish(self, begin: Callable[[], None]) -> Script:
-        begin()
-        while self.mover.busy:
-            yield
-
-    def _get_on_feet(self) -> Script:
-        mover = self.mover
-        moves = {
-            Activity.LYING: mover.rise,
-            Activity.SITTING: mover.stand_up,
-            Activity.FALLEN: mover.get_up,
-        }
-        while not mover.on_feet:
-            feet = mover.walker.where.xy
-            while gaps(feet, self._scene.bodies(self.name)) < _ROOM_TO_RISE * mover.scale:
-                yield from self._pause(_GLANCE_EVERY)
-            yield from self._finish(moves[mover.activity])
-
-    def _move_on(self) -> Script:
-        yield
-        while True:
-            spot = self._habits.next_spot(self._legs.where.xy)
-            if spot is not None and self._already_at(spot):
-                return
-            yield from self._get_on_feet()
-            if spot and (yield from self._legs.go_to(spot.where, face=spot.seat is not None)):
-                break
-            yield from self._stay(_RETRY)
-        if spot.seat is not None and self._still_free(spot):
-            for begin in self._ways_down(spot):
-                yield from self._finish(begin)
-
-    def _already_at(self, spot: Spot) -> bool:
-        """Nobody gets up only to sit down on the same seat, or to lie on the bed's other side."""
-        if spot.bed is not None and self.mover.activity == Activity.LYING:
-            return math.dist(spot.bed.where.xy, self.mover.pose.root[:2]) < 1.0
-        seated = spot.posture == "sitting" and self.mover.activity == Activity.SITTING
-        return seated and math.dist(spot.where.xy, self._legs.where.xy) < 0.1
-
-    def _still_free(self, spot: Spot) -> bool:
-        target = spot.bed or spot.seat
-        assert target is not None
-        return bool(gaps(target.where.xy, self._scene.bodies(self.name)) > 0.1)
-
-    def _fall_nearby(self) -> Script:
-        """In mid-stride if there is space; otherwise after the few steps to where there is."""
-        yield from self._get_on_feet()
-        if fall := self._falls.here(self._legs.where):
-            yield from self._fall(fall)
-            return
-        spot = self._habits.nearby_fall(self._falls, self._legs.where.xy)
-        arrived = spot is not None and (yield from self._legs.go_to(spot.where, face=True))
-        if arrived and spot and spot.fall and self._falls.fits(spot.fall):
-            yield from self._fall(spot.fall)
-        else:
-            yield from self._pause(_RETRY)
-
-    def _fall(self, fall: Fall) -> Script:
-        self._fall_at, self.behind_furniture = math.inf, is_hidden(self._scene, fall)
-        yield from self._finish(lambda: self.mover.fall(fall))
-        down_for = self._person.fall.get_up_after
-        yield from self._pause(math.inf if down_for is None else down_for)
-        yield from self._get_on_feet()
-        self.behind_furniture = False
+def _manner(person: Person, random: np.random.Generator) -> tuple[float, float, Style]:
+    """Walking speed, the pace of the hands, and the style of the walk."""
+    pace, style = _GAITS[person.gait]
+    quick, step, swing = (1 + person.variation * _VARIATION * random.uniform(-1, 1, 3)).tolist()
+    return person.speed * quick, pace * quick, Style(style.step * step, style.swing * swing, style.frailty)

@@ -39,6 +39,7 @@ class RobotView:
     # Points along its latest plan, and when that was made.
     plan: Array = field(default_factory=lambda: np.empty((0, 2)))
     planned_at: float = -math.inf
+    yaw: float = 0.0
 
     def way_ahead(self, length: float) -> Array:
         """The next metres of its plan, and of its present course."""

@@ -9,24 +9,27 @@ from collections.abc import Generator, Sequence
 import numpy as np
 
 from tandem_core.frames import Array, Pose2, wrap_angle
+from tandem_core.scenario.values import Point
 from tandem_geometry.grid_search import distances_from
-from tandem_human.behaviour.obstacles import Disc, densified, free_run, gaps
+from tandem_human.behaviour.obstacles import Disc, free_run, gaps
+from tandem_human.behaviour.routes import Route, Routes
 from tandem_human.behaviour.scene import Scene
-from tandem_human.behaviour.spots import BODY_RADIUS
-from tandem_human.motion.mover import Mover
+from tandem_human.motion.mover import Activity, Mover
 
 Skill = Generator[None, None, bool]
 
-_STEP, _LOOKAHEAD = 0.05, 7
+# A walker makes for the point of the route that is this many metres, and seconds, ahead.
+_LOOKAHEAD, _LOOKAHEAD_TIME, _STEERING = 0.14, 0.16, 5.5
 _ARRIVED = 0.05
 # Radians off course at which a walker stands and turns.
 _SHARP_TURN = 1.0
 _GENTLE_BRAKING = 1.0
-# A route keeps this much further from others than is needed, as corners get cut.
-_ROUTE_SLACK = 0.12
+_CLOSING_SPEED, _STEPPING_TIME = 0.5, 12.0
 _LOOK_EVERY = 0.6
 _SIDESTEP_RANGE = 5.0
 _ATTEMPTS = 7
+# Less than it takes to choose a seat, so that neighbours never wait for each other to rise.
+_ROOM_TO_RISE = 0.15
 
 
 class Pedestrian:
@@ -36,31 +39,49 @@ class Pedestrian:
         self, scene: Scene, name: str, mover: Mover, speed: float, random: np.random.Generator
     ) -> None:
         self.held_until = -math.inf
-        self._scene, self._name, self._mover = scene, name, mover
-        self._speed, self._random = speed, random
-        self._radius = BODY_RADIUS * mover.scale
+        self.speed = speed
+        self.routes = Routes(scene, name, mover, random)
+        self._scene, self._name, self._mover, self._random = scene, name, mover, random
+        self._radius = self.routes.radius
 
     @property
     def where(self) -> Pose2:
         return self._mover.walker.where
 
-    def go_to(self, goal: Pose2, face: bool) -> Skill:
+    def go_to(self, goal: Pose2, face: bool, via: Sequence[Point] = ()) -> Skill:
         """Walks round whatever is in the way, and steps aside where there is no way round."""
-        for _ in range(_ATTEMPTS):
-            if math.dist(self.where.xy, goal.xy) < 2 * _ARRIVED:
+        ahead = [np.array(point) for point in via]
+        for _ in range(_ATTEMPTS + len(via)):
+            if not ahead and math.dist(self.where.xy, goal.xy) < 2 * _ARRIVED:
                 if face:
-                    yield from self._turn_to(goal.yaw)
+                    yield from self.turn_to(goal.yaw)
                 # Someone who was passing at speed has overshot by now, and must come back.
                 if math.dist(self.where.xy, goal.xy) < 3 * _ARRIVED:
                     return True
-            route = self._route(goal.xy)
+            route = self.routes.through([*ahead, goal.xy]) if via else self.routes.to(goal.xy)
             if route is None:
                 return False
             arrived = yield from self._follow(route, look_ahead=True)
+            ahead = route.points_ahead(ahead)
             if not arrived and self._blocked_for_good(goal.xy):
                 yield from self.step_aside()
                 yield from self._wait(self._random.uniform(0.5, 2.0))
         return False
+
+    def get_on_feet(self) -> Skill:
+        mover = self._mover
+        moves = {
+            Activity.LYING: mover.rise,
+            Activity.SITTING: mover.stand_up,
+            Activity.FALLEN: mover.get_up,
+        }
+        while not mover.on_feet:
+            while gaps(self.where.xy, self._scene.bodies(self._name)) < _ROOM_TO_RISE * mover.scale:
+                yield from self._scene.pause(_LOOK_EVERY / 2)
+            moves[mover.activity]()
+            while mover.busy:
+                yield
+        return True
 
     def in_the_way(self) -> bool:
         """Whether a robot that is close by wants to pass where the person is."""
@@ -75,12 +96,12 @@ class Pedestrian:
     def step_aside(self) -> Skill:
         """To the nearest roomy place that is off the robots' ways and away from others."""
         scene, here = self._scene, self.where.xy
-        plan = scene.floor_around(here[None], _SIDESTEP_RANGE)
+        plan = self.routes.floor_around(here[None], _SIDESTEP_RANGE)
         entry = plan.nearest_free(here, self._radius)
         if entry is None:
             return False
         cells = np.argwhere(plan.clearances >= self._radius)
-        points, others = plan.grid.centres(cells), self._near(scene.bodies(self._name), 7.0)
+        points, others = plan.grid.centres(cells), self.routes.near(scene.bodies(self._name), 7.0)
         away = gaps(points, others)
         passable = np.zeros_like(plan.clearances, dtype=bool)
         passable[tuple(cells.T)] = away >= min(self._radius, gaps(entry, others) - 0.04)
@@ -103,14 +124,48 @@ class Pedestrian:
         cost += 15 * np.maximum(self._radius - gaps(points, scene.loose), 0)
         # Where a robot can still pass, unless the person keeps to the wall.
         cost += 2 * np.maximum(0.7 - plan.clearance(points), 0)
-        route = self._route(points[cost.argmin()])
+        route = self.routes.to(points[cost.argmin()])
         return route is not None and (yield from self._follow(route, look_ahead=False))
 
-    def _turn_to(self, yaw: float) -> Skill:
+    def turn_to(self, yaw: float) -> Skill:
         while abs(error := wrap_angle(yaw - self.where.yaw)) > 0.04:
             self._walk(0.0, 3.0 * error)
             yield
-        while self._mover.walker.stepping:
+        return (yield from self.halt())
+
+    def halt(self) -> Skill:
+        while self._mover.activity == Activity.WALKING:
+            yield
+        return True
+
+    def step_onto(self, goal: Pose2, back: float) -> Skill:
+        """The last steps to a place, in any direction. Until lined up, it stays `back` of it."""
+        until = self._scene.time + _STEPPING_TIME
+        while self._scene.time < until:
+            off = self.where.inverse() @ goal
+            if math.hypot(off.x, off.y, 0.3 * off.yaw) < 0.02:
+                return (yield from self.halt())
+            astray = min((off.yaw / 0.5) ** 2 + ((goal.inverse() @ self.where).y / 0.15) ** 2, 1)
+            aim = off @ Pose2(-back * astray)
+            if free_run(self.where, 0.6 * self._radius, self._scene.bodies(self._name)) > min(aim.x, 0.1):
+                ahead = 3.5 * aim.x
+                self._walk(min(ahead, _CLOSING_SPEED), 3.5 * off.yaw, (min(ahead, 0), 3.5 * aim.y))
+            yield
+        return False
+
+    def back_off(self, room: float) -> Skill:
+        """Steps back from what is close ahead, until there is `room` to turn round."""
+        floor, start = self.routes.floor, self.where
+
+        def clearance(back: float) -> float:
+            point = (start @ Pose2(-back)).xy
+            others = self._scene.bodies(self._name) + self._scene.loose
+            return float(min(floor.clearance(point), gaps(point, others)))
+
+        backs = np.arange(0, 0.41, 0.05)
+        best = backs[np.argmax([min(clearance(back), room) for back in backs])]
+        while math.dist(self.where.xy, start.xy) < best - 0.03:
+            self._walk(0.0, 0.0, (-1.0, 0.0))
             yield
         return True
 
@@ -120,80 +175,34 @@ class Pedestrian:
             yield
         return True
 
-    def _walk(self, speed: float, turn_rate: float) -> None:
+    def _walk(self, speed: float, turn_rate: float, drift: tuple[float, float] = (0.0, 0.0)) -> None:
         if self._scene.time >= self.held_until:
-            self._mover.walk(speed, turn_rate)
-
-    def _near(self, discs: Sequence[Disc], reach: float) -> list[Disc]:
-        here = self.where
-        return [disc for disc in discs if disc.distance(here) < reach]
-
-    def _path(self, goal: Array, discs: Sequence[Disc], anywhere: bool = False) -> Array | None:
-        here = self.where.xy
-        plan = (
-            self._scene.floor if anywhere else self._scene.floor_around(np.array([here, goal]), 4)
-        )
-        avoid = [(np.array([d.x, d.y]), d.radius + d.margin + _ROUTE_SLACK) for d in discs]
-        return plan.path(here, goal, self._radius, avoid)
-
-    def _in_view(self) -> list[Disc]:
-        """Bodies that are near enough to plan round, with where moving ones are about to be."""
-        bodies = self._near(self._scene.bodies(self._name), 3.5)
-        soon = [disc.after(1.0) for disc in bodies if disc.vx or disc.vy]
-        return bodies + [disc for disc in soon if disc.distance(self.where) > 1.0]
-
-    def _route(self, goal: Array) -> Array | None:
-        """Round everything if possible; else up to those in the way; else pushing loose things."""
-        loose = [Disc(disc.x, disc.y, disc.radius - _ROUTE_SLACK) for disc in self._scene.loose]
-        bodies = self._in_view()
-        options = [(bodies + loose, False), (loose, False), (loose, True), ([], True)]
-        for discs, anywhere in options if bodies else options[1:]:
-            if (corners := self._path(goal, discs, anywhere)) is not None:
-                return densified(corners, _STEP)
-        return None
+            self._mover.walk(speed, turn_rate, drift)
 
     def _blocked_for_good(self, goal: Array) -> bool:
-        return self.in_the_way() or self._path(goal, self._in_view()) is None
+        return self.in_the_way() or self.routes.is_blocked(goal)
 
-    def _follow(self, route: Array, look_ahead: bool) -> Skill:
+    def _follow(self, route: Route, look_ahead: bool) -> Skill:
         """Pure pursuit. Fails once the person has been held up for a moment."""
-        scene, points = self._scene, route.tolist()
+        scene, walker = self._scene, self._mover.walker
         patience = self._random.uniform(0.5, 1.1)
-        reached, moved_at, looked_at = 0, scene.time, scene.time
+        moved_at = looked_at = scene.time
         while True:
             here = self.where
-            at = (here.x, here.y)
-            while reached + 1 < len(points) and math.dist(at, points[reached]) < _LOOKAHEAD * _STEP:
-                reached += 1
-            x, y = points[reached]
-            left = math.dist(at, (x, y)) + (len(points) - 1 - reached) * _STEP
+            x, y, left = route.aim(here, _LOOKAHEAD + _LOOKAHEAD_TIME * walker.speed)
             if left < _ARRIVED:
                 return True
             if look_ahead and scene.time - looked_at > _LOOK_EVERY:
                 looked_at = scene.time
-                if (detour := self._detour(np.array(points[reached:]))) is not None:
-                    points, reached = detour.tolist(), 0
+                self.routes.mend(route)
             error = wrap_angle(math.atan2(y - here.y, x - here.x) - here.yaw)
-            run = free_run(here, self._radius, scene.bodies(self._name))
             # Braking takes a moment to set in.
-            run -= 0.1 * self._mover.walker.speed
-            speed = min(self._speed, math.sqrt(2 * _GENTLE_BRAKING * max(min(run, left), 0)))
-            speed = min(speed, 2.5 * left) * max(1 - (error / _SHARP_TURN) ** 2, 0)
+            run = free_run(here, self._radius, scene.bodies(self._name)) - 0.1 * walker.speed
+            speed = min(self.speed, math.sqrt(2 * _GENTLE_BRAKING * max(min(run, left), 0)))
+            speed = min(speed, 3.5 * left, route.speed_limit) * max(1 - (error / _SHARP_TURN) ** 2, 0)
             if run > 0.03 or abs(error) > 0.3 or scene.time < self.held_until:
                 moved_at = scene.time
-                self._walk(speed if run > 0.03 else 0.0, 4.0 * error)
+                self._walk(speed if run > 0.03 else 0.0, _STEERING * error)
             elif scene.time - moved_at > patience:
                 return False
             yield
-
-    def _detour(self, rest: Array) -> Array | None:
-        """A new route, if somebody has got onto the next metres of the old one."""
-        bodies = self._in_view()
-        if gaps(rest[:50], bodies).min() >= self._radius:
-            return None
-        corners = self._path(rest[-1], bodies + self._scene.loose)
-        if corners is None:
-            return None
-        detour = densified(corners, _STEP)
-        # Waiting a moment beats a walk round the whole building.
-        return detour if len(detour) < len(rest) + 5.0 / _STEP else None

@@ -63,10 +63,12 @@ def roaming_floor(scene: Scene, centre: Array, radius: float) -> Array:
     return plan.grid.centres(np.argwhere(reached))
 
 
-def furniture_spots(scene: Scene, name: str, scale: float, room: str | None) -> list[Spot]:
-    """The seats and beds of a room, or of the world, that are free and can be stepped up to."""
+def furniture_spots(scene: Scene, name: str, scale: float, room: str | None, only: str | None = None) -> list[Spot]:
+    """The free seats and beds of a room, or of the world, or of `only` one object."""
     world, spots = scene.scenario.world, []
-    for object_name, pose in scene.object_poses().items():
+    for object_name, pose in scene.objects.poses().items():
+        if only not in (None, object_name):
+            continue
         part = world.objects[object_name]
         solids = part_solids(part, pose) if part.places else []
         footprints = [solid.footprint() for solid in solids if solid.solid]

@@ -9,17 +9,6 @@ from tandem_human import quaternions
 from tandem_human.body import skeleton
 
 
-def _lineage() -> Array:
-    """Row i marks segment i and all that it hangs from."""
-    marks = np.eye(len(skeleton.BONES))
-    for index, parent in enumerate(skeleton.PARENTS[1:], start=1):
-        marks[index] += marks[parent]
-    return marks
-
-
-LINEAGE = _lineage()
-
-
 @dataclass(frozen=True)
 class BodyPose:
     """`root` (..., 3) is midway between the hips; `turns` (..., 16, 4) orients each segment.
@@ -48,7 +37,7 @@ class BodyPose:
     def joints(self) -> Array:
         """Where each segment's joint is, shape (..., 16, 3)."""
         bones = quaternions.rotate(self.turns[..., skeleton.PARENTS, :], skeleton.OFFSETS)
-        return np.asarray(self.root[..., None, :] + self.scale * (LINEAGE @ bones))
+        return np.asarray(self.root[..., None, :] + self.scale * (skeleton.LINEAGE @ bones))
 
     def joint_turns(self) -> Array:
         """Each segment's orientation in its parent's frame; the pelvis keeps its own."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tandem_core.frames import Array
 from tandem_geometry.figure import Capsule
 
 Vector = tuple[float, float, float]
@@ -84,7 +85,18 @@ PELVIS, ABDOMEN, CHEST, SKULL = range(4)
 # Left, then right; each from the trunk outwards.
 ARMS = ((4, 5, 6), (10, 11, 12))
 LEGS = ((7, 8, 9), (13, 14, 15))
-UPPER_BODY = np.array([ABDOMEN, CHEST, SKULL, *ARMS[0], *ARMS[1]])
+HANDS, FEET = (6, 12), (9, 15)
+
+
+def _lineage() -> Array:
+    marks = np.eye(len(BONES))
+    for index, parent in enumerate(PARENTS[1:], start=1):
+        marks[index] += marks[parent]
+    return marks
+
+
+# Row i marks segment i and all that it hangs from.
+LINEAGE = _lineage()
 
 # Both ends of every capsule: its segment, its place there, and its radius.
 _ENDS = [

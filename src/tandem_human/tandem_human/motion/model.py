@@ -1,6 +1,8 @@
 """What was learned from motion capture, and its file: a versioned .npz without pickles."""
 
 import zipfile
+import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
@@ -9,38 +11,47 @@ import numpy as np
 
 from tandem_core.errors import InputError
 from tandem_core.frames import Array
+from tandem_human.handling.graph import PRIMITIVES
+from tandem_human.handling.primitive import Primitive
+from tandem_human.motion.phase_network import PhaseNetwork
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent.parent / "data" / "motion.npz"
-# Seconds between the frames of every stored or generated movement.
+# Seconds between the frames of every stored movement.
 FRAME_TIME = 0.04
+MAX_UNPACKED_BYTES = 256 * 2**20
 
-_HARMONICS = np.arange(1, 5) * 2 * np.pi
-# The parts of a gait row. Each foot has the ankle's x and y, the sole's height and its pitch.
-GAIT_ROOT, GAIT_FEET, GAIT_TURNS = slice(0, 3), slice(3, 11), slice(11, 75)
+# Letters stand for sizes that training chooses. Each has one value within a group of arrays.
+_PRIMITIVE_SHAPES = {
+    "mean": (8, 44),
+    "components": ("d", 8, 44),
+    "shares": ("g",),
+    "centres": ("g", "d"),
+    "spreads": ("g", "d", "d"),
+    "captured": ("n", 43),
+}
+_SHAPES: dict[str, Mapping[str, tuple[int | str, ...]]] = {
+    "walk/": {"first": (4, 25, 64), "second": (4, 65, 64), "third": (4, 65, 38)},
+    "": {
+        "gait_speeds": (2,),
+        "idle": (26,),
+        "sway": ("m", 26),
+        "sway_periods": ("m",),
+        **{name: (name, 67) for name in ("sit_down", "stand_up", "get_up_front", "get_up_back")},
+    },
+    **{f"{name}/": _PRIMITIVE_SHAPES for name in PRIMITIVES},
+}
 
 
-def gait_features(phase: float | Array, speed: float | Array) -> Array:
-    """A Fourier series in the phase, and the same again times the speed.
-
-    The phase runs from 0 to 1 between two strikes of the left heel.
-    """
-    angles = np.asarray(phase)[..., None] * _HARMONICS
-    series = np.concatenate([np.ones_like(angles[..., :1]), np.cos(angles), np.sin(angles)], -1)
-    return np.concatenate([series, series * np.asarray(speed)[..., None]], -1)
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class MotionModel:
     """All for the reference body. A movement has a row a frame: the root, then 16 quaternions."""
 
-    # Takes `gait_features` to a gait row.
-    gait: Array
+    walk: PhaseNetwork
+    primitives: dict[str, Primitive]
     # The slowest and fastest walk seen, in metres per second.
     gait_speeds: Array
-    # (k, b) of stride = k * speed ** b, the distance from one left step to the next.
-    stride_law: Array
-    # The mean turns of someone standing, and their main ways of swaying, each with its period.
+    # The upper angles of someone standing, and their main ways of swaying, each with its period.
     idle: Array
     sway: Array
     sway_periods: Array
@@ -49,14 +60,22 @@ class MotionModel:
     get_up_front: Array
     get_up_back: Array
 
-    def stride(self, speed: float) -> float:
-        return float(self.stride_law[0] * speed ** self.stride_law[1])
+    def arrays(self) -> dict[str, Array]:
+        parts = {"walk": self.walk, **self.primitives}
+        return {name: getattr(self, name) for name in _SHAPES[""]} | {
+            f"{prefix}/{field.name}": getattr(part, field.name)
+            for prefix, part in parts.items()
+            for field in fields(part)  # type: ignore[arg-type]
+        }
 
     def save(self, path: Path) -> None:
-        arrays = {field.name: getattr(self, field.name).astype("f4") for field in fields(self)}
+        """A file that is already there is replaced only by a whole new one."""
+        arrays = {name: array.astype("f4") for name, array in self.arrays().items()}
+        unfinished = path.with_name(f".{path.name}.part")
         try:
-            with path.open("wb") as file:
-                np.savez_compressed(file, format_version=FORMAT_VERSION, **arrays)
+            with unfinished.open("wb") as file:
+                np.savez_compressed(file, allow_pickle=False, format_version=FORMAT_VERSION, **arrays)
+            unfinished.replace(path)
         except OSError as error:
             raise InputError(f"cannot be written: {error.strerror}", path) from None
 
@@ -64,9 +83,30 @@ class MotionModel:
 @cache
 def load_model(path: Path = SHIPPED) -> MotionModel:
     try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise ValueError(f"it holds more than {MAX_UNPACKED_BYTES >> 20} MB")
         with np.load(path, allow_pickle=False) as stored:
             if (version := int(stored["format_version"])) != FORMAT_VERSION:
                 raise InputError(f"has format {version}; this Tandem reads {FORMAT_VERSION}", path)
-            return MotionModel(*(stored[field.name].astype(float) for field in fields(MotionModel)))
-    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+            groups = {prefix: _group(stored, prefix) for prefix in _SHAPES}
+    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"is not a motion model: {error}", path) from None
+    primitives = {name: Primitive(**groups[f"{name}/"]) for name in PRIMITIVES}
+    return MotionModel(PhaseNetwork(**groups["walk/"]), primitives, **groups[""])
+
+
+def _group(stored: Mapping[str, Array], prefix: str) -> dict[str, Array]:
+    """Compiled code checks no bounds, so every shape is checked here."""
+    sizes: dict[str, int] = {}
+    arrays = {name: stored[prefix + name].astype(float, order="C") for name in _SHAPES[prefix]}
+    for (name, wanted), array in zip(_SHAPES[prefix].items(), arrays.values(), strict=True):
+        shape = tuple(
+            sizes.setdefault(size, found) if isinstance(size, str) else size
+            for size, found in zip(wanted, array.shape, strict=False)
+        )
+        if (len(wanted), shape) != (array.ndim, array.shape) or not array.size:
+            raise ValueError(f"{prefix}{name} has the shape {array.shape}")
+        if not np.isfinite(array).all():
+            raise ValueError(f"{prefix}{name} holds numbers that are not finite")
+    return arrays

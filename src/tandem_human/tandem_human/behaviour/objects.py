@@ -1,0 +1,110 @@
+"""Where a world's objects are now, and who holds the loose ones."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from tandem_core.frames import Array
+from tandem_core.scenario.world import World
+from tandem_geometry.floor_plan import STEP_OVER
+from tandem_geometry.solids import Solid, part_pose, part_solids
+from tandem_human.behaviour.obstacles import Disc
+
+# People plan a moment ahead of the world, which for this many seconds still shows a thing in hand.
+_LAG = 0.6
+
+
+@dataclass
+class Offer:
+    """A thing that is held out to `receiver`, or to anybody."""
+
+    receiver: str | None
+    noticed: bool = False
+
+
+class Objects:
+    """`fixed` has the 4x4 poses of what never moves, and `loose` of what has a mass."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.fixed: dict[str, Array] = {}
+        self.loose: dict[str, Array] = {}
+        # For each loose object, itself and all that is fixed to it, each with its offset.
+        self.parts: dict[str, dict[str, Array]] = {}
+        self._carriers: dict[str, str] = {}
+        self.holders: dict[str, str] = {}
+        self.offers: dict[str, Offer] = {}
+        self._discs: dict[str, Disc | None] = {}
+        self._released: dict[str, float] = {}
+        for name in world.objects:
+            (carrier, offset), pose = _loose_carrier(world, name), part_pose(world, name)
+            if carrier is not None:
+                self.parts.setdefault(carrier, {})[name], self._carriers[name] = offset, carrier
+            if pose is not None and carrier in (None, name):
+                (self.loose if carrier else self.fixed)[name] = pose
+
+    @property
+    def discs(self) -> list[Disc]:
+        """Round the loose objects that stand in a walker's way."""
+        for name in self.loose.keys() - self._discs.keys():
+            self._discs[name] = None if name in self.holders else _disc(self.solids(name))
+        return [disc for name in self.loose if (disc := self._discs[name])]
+
+    def pose(self, name: str) -> Array | None:
+        """None for an object that has been deleted, or is fixed to a robot."""
+        if (carrier := self._carriers.get(name)) is None:
+            return self.fixed.get(name)
+        return self.loose[carrier] @ self.parts[carrier][name] if carrier in self.loose else None
+
+    def poses(self) -> dict[str, Array]:
+        poses = {name: self.pose(name) for name in self._world.objects}
+        return {name: pose for name, pose in poses.items() if pose is not None}
+
+    def solids(self, name: str) -> list[Solid]:
+        """Of one object, where it is now."""
+        pose = self.pose(name)
+        return [] if pose is None else part_solids(self._world.objects[name], pose)
+
+    def observe(self, poses: Mapping[str, Array], time: float) -> None:
+        """Where loose objects are now. One that is left out has been deleted."""
+        for name in self.loose.keys() - poses.keys():
+            del self.loose[name]
+        for name, pose in poses.items():
+            ours = name in self.holders or time < self._released.get(name, -math.inf) + _LAG
+            if not (name in self.loose and (ours or np.abs(pose - self.loose[name]).max() < 1e-4)):
+                self.move(name, pose)
+
+    def move(self, name: str, pose: Array) -> None:
+        self.loose[name] = pose
+        self._discs.pop(name, None)
+
+    def take(self, name: str, person: str) -> None:
+        self.holders[name], self._discs[name] = person, None
+        self.offers.pop(name, None)
+
+    def release(self, name: str, pose: Array, time: float) -> None:
+        del self.holders[name]
+        self._released[name] = time
+        self.move(name, pose)
+
+
+def _loose_carrier(world: World, name: str) -> tuple[str | None, Array]:
+    """The loose object that this one is, or is fixed to, and this one's pose in it."""
+    offset = np.eye(4)
+    while (part := world.objects[name]).mass is None:
+        if part.attach_to is None or part.attach_to not in world.objects:
+            return None, offset
+        name, offset = part.attach_to, part.pose.matrix() @ offset
+    return name, offset
+
+
+def _disc(solids: list[Solid]) -> Disc | None:
+    """One around the whole object; none for a rug, or for a cup that stands on a table."""
+    hulls = [solid.hull_points() for solid in solids if solid.solid and solid.top > STEP_OVER]
+    if not hulls or min(hull[:, 2].min() for hull in hulls) > 0.3:
+        return None
+    points = np.vstack(hulls)[:, :2]
+    middle = (points.min(0) + points.max(0)) / 2
+    return Disc(middle[0], middle[1], float(np.linalg.norm(points - middle, axis=1).max()))

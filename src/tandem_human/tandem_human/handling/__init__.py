@@ -1,0 +1,1 @@
+"""Reaching and handling: statistical motion primitives, fitted to a target and its surroundings."""

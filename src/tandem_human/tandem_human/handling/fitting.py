@@ -1,0 +1,128 @@
+"""The posture at a target: a sample from the index, refined, then made exact."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tandem_core.frames import Array
+from tandem_human.body import joints
+from tandem_human.handling.goals import Goal, Option, Sides
+from tandem_human.handling.hands import gaze_rows, mirrored_frames, strain
+from tandem_human.handling.primitive import Primitive
+from tandem_human.handling.sample_index import SampleIndex, index_of
+from tandem_human.handling.workplace import Obstruction, Workplace
+from tandem_human.ik import solver
+from tandem_human.ik.problem import Setting, aim_rows
+from tandem_human.motion.model import MotionModel
+
+# Metres and radians within which a hand is at its target. A body of 2.3 m keeps within 1 cm.
+NEAR_ENOUGH = (0.006, 0.12)
+_REFINEMENTS, _REFINING_FIRMNESS = 3, 0.1
+# How much a sample's likelihood counts against its errors.
+_LIKELIHOOD = 0.05
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The best that an option allows from one place. `latent` is the refined sample."""
+
+    place: Workplace
+    sides: Sides
+    option: Option
+    latent: Array
+    posture: Array
+    distance: float
+    angle: float
+    obstruction: Obstruction | None
+
+    @property
+    def works(self) -> bool:
+        near = self.distance < NEAR_ENOUGH[0] and self.angle < NEAR_ENOUGH[1]
+        return near and self.obstruction is None
+
+    @property
+    def effort(self) -> float:
+        return float(strain(self.posture, self.place.rest)) + self.option.penalty
+
+
+def as_right_hand(postures: Array, sides: Sides) -> Array:
+    """Primitives know the right hand only. This leads there and back."""
+    return joints.mirrored(postures) if sides == (joints.LEFT,) else postures
+
+
+def search(index: SampleIndex, poses: Array, sides: Sides, oriented: bool) -> tuple[Array, Array]:
+    """Samples and misfits for grip frames (n, 4, 4), seen from the person, or for their points."""
+    if sides == (joints.LEFT,):
+        poses = mirrored_frames(poses)
+    elif len(sides) == 2:
+        poses = poses.copy()
+        poses[:, 1, 3] -= 0.15
+    return index.nearest(poses if oriented else poses[:, :3, 3])
+
+
+def fits(model: MotionModel, goal: Goal, place: Workplace, sides: Sides, tries: int) -> list[Fit]:
+    """For as many of the goal's options as `tries`, those nearest to the sample first."""
+    node = goal.primitive(sides)
+    primitive, index = model.primitives[node], index_of(model, node)
+    target = place.to_local @ goal.pose
+    (sample,), _ = search(index, target[None], sides, goal.is_grip_frame)
+    latent = index.latents[sample].astype(float)
+    guess = as_right_hand(primitive.last_postures(latent), sides)
+    options = goal.options(place.to_local, sides)
+    options.sort(key=lambda each: each.penalty + max(aim.error(guess)[1] for aim in each.aims))
+    found = []
+    for option in options[:tries]:
+        setting = _setting(goal, place, option)
+        rows = aim_rows(option.aims)
+        refined = _refined(primitive, latent, index.gaussians[sample], sides, rows, setting)
+        prior = as_right_hand(primitive.last_postures(refined), sides)
+        found.append(exact(goal, place, sides, option, refined, prior))
+    return found
+
+
+def exact(
+    goal: Goal, place: Workplace, sides: Sides, option: Option, latent: Array, prior: Array
+) -> Fit:
+    """Whole-body inverse kinematics from `prior`."""
+    setting, prior = _setting(goal, place, option), prior.copy()
+    for side in {side for hold in place.holds for side in hold.sides} - set(sides):
+        prior[joints.ARMS[side]] = place.rest[joints.ARMS[side]]
+    gaze = gaze_rows(prior, option.aims[-1].pose[:3, 3])
+    posture = solver.solve(prior, np.vstack([aim_rows(option.aims), gaze]), setting)
+    distance, angle = np.max([aim.error(posture) for aim in option.aims], axis=0).tolist()
+    if goal.brought is None:
+        obstruction = place.body_obstruction(posture[None])
+    else:
+        thing, poses = goal.brought.thing, thing_pose(option, posture)[None]
+        obstruction = place.thing_obstruction(thing, poses)
+        obstruction = obstruction or place.body_obstruction(posture[None], thing, poses)
+    return Fit(place, sides, option, latent, posture, distance, angle, obstruction)
+
+
+def thing_pose(option: Option, posture: Array) -> Array:
+    """Where the grasped thing is in this posture."""
+    if option.thing_pose is not None:
+        return option.thing_pose
+    grip = option.grasp[-1]
+    return np.asarray(grip.aim(np.eye(4)).frames(posture[None])[0] @ np.linalg.inv(grip.frame))
+
+
+def _setting(goal: Goal, place: Workplace, option: Option) -> Setting:
+    return place.setting(goal.brought.thing, option.thing_pose) if goal.brought else place.setting()
+
+
+def _refined(
+    primitive: Primitive, latent: Array, gaussian: int, sides: Sides, aims: Array, setting: Setting
+) -> Array:
+    """Gauss-Newton steps on the latent vector, between the aims and the sample's own Gaussian."""
+    basis = as_right_hand(primitive.last_components, sides)
+    precision, centre = _LIKELIHOOD * primitive.precisions[gaussian], primitive.centres[gaussian]
+    # Obstacles would have their say too early: a sample that is inside one is not led out of it.
+    setting = setting._replace(solids=setting.solids[:1])
+    for _ in range(_REFINEMENTS):
+        posture = np.ascontiguousarray(as_right_hand(primitive.last_postures(latent), sides))
+        lower, gradient = solver.normal_equations(posture, aims, setting, _REFINING_FIRMNESS)
+        hessian = lower + lower.T - np.diag(lower.diagonal())
+        slope = basis @ gradient + precision @ (latent - centre)
+        latent = latent - np.linalg.solve(basis @ hessian @ basis.T + precision, slope)
+    return latent

@@ -1,0 +1,43 @@
+"""Ways that a hand or a thing may take to a target, in the order in which they are tried."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tandem_core.frames import Array
+from tandem_human import quaternions
+
+_LIFT = 0.045
+# A hand that rises or sinks close to the body does so this far ahead of the hips.
+_CLOSE = 0.12
+
+
+def detours(start: Array, end: Array, fingers: Array, shares: Array) -> Iterator[Array]:
+    """Cubic curves at these shares of the way, which come in from the front, above or the side.
+
+    `fingers` is the direction in which the hand points at the end.
+    """
+    up, rise = quaternions.Z, end[2] - start[2]
+    back = -quaternions.unit(end * (1, 1, 0) + (1e-6, 0, 0))
+    out = np.array([0.0, np.copysign(1.0, start[1]), 0.0])
+    drawn_in = np.array([min(start[0], _CLOSE), start[1], end[2]])
+    handles = [
+        (drawn_in + 0.12 * up, end + 0.2 * back + 0.1 * up),
+        (drawn_in + 0.05 * up, end + 0.35 * back + 0.03 * up),
+        (start + (max(rise, 0) + 0.25) * up, end + 0.3 * up),
+        (drawn_in + 0.1 * out, end - 0.3 * fingers),
+        (drawn_in + 0.3 * up + 0.15 * back + 0.15 * out, end + 0.2 * back + 0.25 * up),
+        (start + 0.15 * out, end - 0.3 * up + 0.15 * back),
+        (drawn_in + 0.2 * back + 0.2 * out, end + 0.5 * back),
+        (drawn_in + 0.3 * out + 0.1 * up, end + 0.3 * out + 0.1 * up),
+        (drawn_in + 0.2 * up - 0.15 * out + 0.2 * quaternions.X, end - 0.3 * out + 0.1 * up),
+    ]
+    s = shares[:, None]
+    for first, second in handles:
+        yield (1 - s) ** 3 * start + 3 * s * (1 - s) * ((1 - s) * first + s * second) + s**3 * end
+
+
+def lift(shares: Array) -> Array:
+    """What raises a thing off its support at once, so that it is not dragged."""
+    height = _LIFT * (1 - shares) / (1.08 - shares) * np.minimum(3 * shares, 1)
+    return np.outer(height, quaternions.Z)

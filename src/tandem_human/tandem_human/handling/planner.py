@@ -1,0 +1,157 @@
+"""Chooses where to stand and how to get the hands to a goal and back."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from tandem_core.frames import Array, Pose2, wrap_angle
+from tandem_human.body import joints
+from tandem_human.body.kinematics import segment_frames
+from tandem_human.handling import fitting, graph
+from tandem_human.handling.carrying import carrying
+from tandem_human.handling.fitting import Fit, as_right_hand
+from tandem_human.handling.goals import Goal, Sides
+from tandem_human.handling.hands import grip_frames
+from tandem_human.handling.misses import Miss, explain
+from tandem_human.handling.movement import Load, Movement, Timing, movement
+from tandem_human.handling.sample_index import index_of
+from tandem_human.handling.stances import seen_from, stances_round
+from tandem_human.handling.things import Hold
+from tandem_human.handling.workplace import Obstruction, Workplace
+from tandem_human.motion.model import MotionModel
+from tandem_human.motion.walker import standing_posture
+
+# Metres of walking to each row of x, y and yaw; infinite where one cannot stand.
+WalkingCosts = Callable[[Array], Array]
+
+# Places are compared in batches: their size, their number, and the options tried at each place.
+_BATCH = 5
+_SEARCHES = {False: (3, 2), True: (14, 3)}
+# In units of strain: a metre of walking, taking any step at all, and using the left hand.
+_PER_METRE, _STEPPING, _LEFT_HAND = 0.06, 0.25, 0.2
+# Metres of a sample's misfit that count as a strain of 1.
+_MISFIT = 0.08
+# Metres of air that a body needs to walk into a place, swaying as it does.
+_AIR = 0.045
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`out` leads from rest to the goal. What the goal takes is lifted by `back`, into `hold`."""
+
+    fit: Fit
+    out: Movement
+    back: Movement | None = None
+    hold: Hold | None = None
+
+
+class Planner:
+    """For one person. Lengths are divided by their scale."""
+
+    def __init__(self, model: MotionModel, timing: Timing) -> None:
+        self.model, self.timing = model, timing
+        self._standing = standing_posture(model.idle)
+
+    def plan(self, goal: Goal, here: Workplace, walking: WalkingCosts) -> Plan | Miss:
+        """The easiest way that works, from here or from some other place."""
+        tried: list[Fit] = []
+        for wide, (batches, options) in _SEARCHES.items():
+            places = self._places(goal, here, walking, wide)
+            for _ in range(batches):
+                batch = [
+                    (cost + fit.effort, fit)
+                    for cost, place, sides in islice(places, _BATCH)
+                    for fit in fitting.fits(self.model, goal, place, sides, options)
+                ]
+                for _, fit in sorted(batch, key=lambda entry: entry[0]):
+                    found = self._carried_out(goal, fit) if fit.works else fit.obstruction
+                    if isinstance(found, Plan):
+                        return found
+                    tried.append(replace(fit, obstruction=found))
+        return explain(goal, tried)
+
+    def adjusted(self, goal: Goal, earlier: Fit, here: Workplace) -> Plan | None:
+        """An earlier choice, for the place that the person has really come to."""
+        options = goal.options(here.to_local, earlier.sides)
+        options.sort(key=lambda each: sum(sum(a.error(earlier.posture)) for a in each.aims) + each.penalty / 9)
+        for option in options[:2]:
+            fit = fitting.exact(goal, here, earlier.sides, option, earlier.latent, earlier.posture)
+            if fit.works and isinstance(found := self._carried_out(goal, fit), Plan):
+                return found
+        return None
+
+    def way_back(
+        self, place: Workplace, node: str, posture: Array, sides: Sides, load: Load | None
+    ) -> Movement | Obstruction:
+        """From a posture in which the primitive `node` has left the hands, to the place's rest."""
+        homeward = graph.way(node, graph.REST)[0]
+        index = index_of(self.model, homeward)
+        hand = grip_frames(as_right_hand(posture, sides)[None], joints.RIGHT)
+        latent = index.latents[index.nearest(hand[:, :3, 3])[0][0]]
+        curves = self._curves(homeward, latent, sides)
+        found = movement(place, curves, (place.rest, posture), sides, load, self.timing)
+        return found[::-1] if isinstance(found, Movement) else found
+
+    def _curves(self, node: str, latent: Array, sides: Sides) -> tuple[Array, Array]:
+        postures, seconds = self.model.primitives[node].curves(latent)
+        return as_right_hand(postures, sides), seconds
+
+    def _carried_out(self, goal: Goal, fit: Fit) -> Plan | Obstruction:
+        place, option, node = fit.place, fit.option, goal.primitive(fit.sides)
+        load = None
+        if (brought := goal.brought) is not None:
+            poses = (carried_pose(brought, place.rest), fitting.thing_pose(option, fit.posture))
+            load = Load(brought.thing, poses, (brought.grasp, option.grasp))
+        curves = self._curves(node, fit.latent, fit.sides)
+        out = movement(place, curves, (place.rest, fit.posture), fit.sides, load, self.timing)
+        if isinstance(out, Obstruction):
+            return out
+        if goal.taken is None:
+            return Plan(fit, out)
+        pose = fitting.thing_pose(option, fit.posture)
+        hold = carrying(goal.taken, option.grasp, pose, self._standing)
+        laden = replace(place, rest=with_arms(place.rest, hold.arms), holds=(*place.holds, hold))
+        load = Load(goal.taken, (carried_pose(hold, laden.rest), pose), (option.grasp,) * 2)
+        back = self.way_back(laden, node, fit.posture, fit.sides, load)
+        return back if isinstance(back, Obstruction) else Plan(fit, out, back, hold)
+
+    def _places(
+        self, goal: Goal, here: Workplace, walking: WalkingCosts, wide: bool
+    ) -> Iterator[tuple[float, Workplace, Sides]]:
+        """Each with the cost of getting there, those that the index finds best first."""
+        ranked = []
+        for sides in goal.hands:
+            stances = stances_round(goal.pose, sides, wide)
+            costs = _PER_METRE * walking(stances) + _STEPPING
+            stances = np.vstack([(here.where.x, here.where.y, here.where.yaw), stances[costs < np.inf]])
+            costs = np.r_[0, costs[costs < np.inf]] + _LEFT_HAND * (sides == (joints.LEFT,))
+            index = index_of(self.model, goal.primitive(sides))
+            misfits = fitting.search(index, seen_from(stances, goal.pose), sides, goal.is_grip_frame)[1]
+            ranks = costs + (misfits / _MISFIT) ** 2
+            ranked += [(*row, number, sides) for number, row in enumerate(zip(ranks, costs, *stances.T, strict=True))]
+        rest = with_arms(self._standing, {s: a for hold in here.holds for s, a in hold.arms.items()})
+        seen: set[tuple[object, ...]] = set()
+        for _, cost, x, y, yaw, number, sides in sorted(ranked):
+            if number == 0:
+                if math.dist((x, y), goal.pose[:2, 3]) < 1.2:
+                    yield cost, here, sides
+            elif (cell := (round(x / 0.07), round(y / 0.07), round(yaw / 0.5), sides)) not in seen:
+                place = replace(here, where=Pose2(x, y, wrap_angle(yaw)), rest=rest)
+                if place.has_room(_AIR):
+                    seen.add(cell)
+                    yield cost, place, sides
+
+
+def with_arms(posture: Array, arms: dict[int, Array]) -> Array:
+    posture = posture.copy()
+    for side, angles in arms.items():
+        posture[joints.ARMS[side]] = angles
+    return posture
+
+
+def carried_pose(hold: Hold, posture: Array) -> Array:
+    """Where a thing is that sits firmly in the hand."""
+    return np.asarray(segment_frames(posture[None], hold.segment)[0] @ hold.offset)

@@ -1,0 +1,118 @@
+"""What surrounds a person who stands in one place."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tandem_core.frames import Array, Pose2
+from tandem_human.body import skeleton
+from tandem_human.handling.things import Hold, Thing
+from tandem_human.ik import shapes, solver
+from tandem_human.ik.problem import Setting, standing_in
+
+# Metres of overlap that are put down to the arithmetic.
+TOLERANCE = 0.002
+_FLOOR = np.array([[0, 9, 9, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, -1.0]])
+# The line through the middle of all that a body can reach, and how far from it that is.
+_AXIS, _RANGE = np.array([(0.2, 0.0, z) for z in (0.3, 0.9, 1.5)]), 1.05
+_FEET_PROBES = np.isin(shapes.BODY_PROBES[:, 0], skeleton.FEET)
+
+
+@dataclass(frozen=True)
+class Obstacles:
+    """Solids as rows of `shapes`, and the name of what each belongs to."""
+
+    rows: Array
+    names: Array
+
+
+@dataclass(frozen=True)
+class Obstruction:
+    """What a body or a thing would have to go into, and how deep."""
+
+    name: str
+    depth: float
+
+
+@dataclass(frozen=True, eq=False)
+class Workplace:
+    """Someone who weighs `mass` stands at `where` in the posture `rest`, with `holds` in hand."""
+
+    where: Pose2
+    rest: Array
+    world: Obstacles
+    holds: tuple[Hold, ...]
+    mass: float
+
+    @cached_property
+    def to_local(self) -> Array:
+        return self.where.inverse().matrix()
+
+    @cached_property
+    def near(self) -> Obstacles:
+        """Those within reach, seen from here. The floor is the first."""
+        rows = shapes.moved_rows(self.world.rows, self.to_local)
+        near = shapes.distances_to(rows, _AXIS) < _RANGE
+        return Obstacles(np.vstack([_FLOOR, rows[near]]), np.r_[["the floor"], self.world.names[near]])
+
+    @cached_property
+    def _standing(self) -> Setting:
+        return standing_in(self.rest)
+
+    def without(self, thing: Thing | None) -> Obstacles:
+        kept = self.near.names != (thing.name if thing else "")
+        return Obstacles(self.near.rows[kept], self.near.names[kept])
+
+    def setting(self, thing: Thing | None = None, pose: Array | None = None) -> Setting:
+        """With a thing in hand, if one is given: as the last solids, at `pose`, and as weight."""
+        solids, masses = self.without(thing).rows, self._standing.masses
+        # Planted feet are where they are.
+        probes = shapes.BODY_PROBES[~_FEET_PROBES]
+        if thing is not None and pose is not None:
+            solids = np.vstack([solids, shapes.moved_rows(thing.rows, pose)])
+        for hold in self.holds:
+            middle = hold.offset @ np.r_[hold.thing.middle, 1]
+            masses = np.vstack([masses, (hold.segment, *middle[:3], hold.thing.mass / self.mass)])
+            if hold.thing is not thing:
+                ball = (hold.segment, *middle[:3], np.median(hold.thing.size) / 2, 0.01, 0)
+                probes = np.vstack([probes, ball])
+        masses = masses / (1, 1, 1, 1, masses[:, 4].sum())
+        return self._standing._replace(solids=solids.copy(), probes=probes, masses=masses)
+
+    def body_obstruction(
+        self, postures: Array, thing: Thing | None = None, thing_poses: Array | None = None
+    ) -> Obstruction | None:
+        """The worst that these postures go into, the thing at its poses included."""
+        if thing is None or thing_poses is None:
+            setting, moving = self.setting(thing), np.empty((len(postures), 0, 16))
+        else:
+            setting = self.setting(thing, thing_poses[0])
+            moving = shapes.moved_rows(thing.rows, thing_poses)
+        depth, solid = solver.deepest_intrusion(postures, moving, setting)
+        if depth <= TOLERANCE:
+            return None
+        names = self.without(thing).names
+        if thing is not None and solid >= len(names):
+            return Obstruction(thing.name, depth)
+        return Obstruction("the person's own body" if solid < 0 else str(names[solid]), depth)
+
+    def thing_obstruction(self, thing: Thing, poses: Array) -> Obstruction | None:
+        """The worst that a thing goes into at these poses."""
+        points = thing.skin @ poses[:, :3, :3].transpose(0, 2, 1) + poses[:, None, :3, 3]
+        return self.point_obstruction(points.reshape(-1, 3), thing)
+
+    def point_obstruction(self, points: Array, but: Thing | None = None) -> Obstruction | None:
+        obstacles = self.without(but)
+        depths = -shapes.distances_to(obstacles.rows, np.ascontiguousarray(points))
+        worst = int(depths.argmax())
+        return Obstruction(str(obstacles.names[worst]), depths[worst]) if depths[worst] > TOLERANCE else None
+
+    def has_room(self, air: float) -> bool:
+        """Whether the resting body, feet included, has this much air between it and all but the floor."""
+        probes = shapes.BODY_PROBES + air * np.eye(7)[4]
+        probes[:, 6] = 0
+        setting = self._standing._replace(solids=self.near.rows[1:].copy(), probes=probes)
+        if solver.deepest_intrusion(self.rest[None], np.empty((1, 0, 16)), setting)[0] > 0:
+            return False
+        return not any(self.thing_obstruction(h.thing, h.carried[None]) for h in self.holds)

@@ -1,0 +1,120 @@
+"""The body as balls and capsules, obstacles as rows of numbers, and the distances between them."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from tandem_core.frames import Array
+from tandem_geometry.compiled import compiled
+from tandem_geometry.solids import Solid
+from tandem_human.body import skeleton
+
+KINDS = ("box", "cylinder", "ellipsoid", "capsule")
+# Metres that a limb keeps from an obstacle, and that trunk and head keep.
+LIMB_MARGIN, TRUNK_MARGIN = 0.006, 0.02
+# What a probe must stay out of besides obstacles: bits that select among `CAPSULES`.
+TRUNK_AND_LEGS, RIGHT_ARM = 1, 2
+_LENGTHS = np.isin(np.arange(16), (1, 2, 3, 7, 11, 15))
+_ARM_SEGMENTS = (*skeleton.ARMS[0], *skeleton.ARMS[1])
+
+
+def _capsules() -> Array:
+    rows = []
+    for index, bone in enumerate(skeleton.BONES):
+        groups = TRUNK_AND_LEGS * (index not in _ARM_SEGMENTS)
+        groups += RIGHT_ARM * (index in skeleton.ARMS[1])
+        rows += [(index, *each.start, *each.end, each.radius, groups) for each in bone.capsules]
+    return np.array(rows)
+
+
+def _probes() -> Array:
+    rows = []
+    for index, bone in enumerate(skeleton.BONES):
+        margin = LIMB_MARGIN if index > skeleton.SKULL else TRUNK_MARGIN
+        for capsule in bone.capsules:
+            # At this spacing a thin board gets a twelfth of the radius in between two balls.
+            count = math.ceil(math.dist(capsule.start, capsule.end) / (0.8 * capsule.radius)) + 1
+            for centre in np.linspace(capsule.start, capsule.end, count):
+                # The top of the upper arm is part of the chest.
+                free = index in _ARM_SEGMENTS and ("upperarm" not in bone.segment or centre[2] < -0.2)
+                groups = free * (TRUNK_AND_LEGS + RIGHT_ARM * (index in skeleton.ARMS[0]))
+                rows.append((index, *centre, capsule.radius, margin, groups))
+    return np.array(rows)
+
+
+# Rows of segment, start, end, radius and group bits.
+CAPSULES = _capsules()
+# Rows of segment, centre, radius, margin to obstacles, and the groups to stay out of.
+BODY_PROBES = _probes()
+
+
+def solid_rows(solids: Sequence[Solid]) -> Array:
+    """Rows of kind, half extents, and the top three rows of the pose."""
+    rows = [(KINDS.index(s.kind), *np.divide(s.size, 2), *s.pose[:3].ravel()) for s in solids]
+    return np.array(rows, dtype=float).reshape(-1, 16)
+
+
+def moved_rows(rows: Array, move: Array) -> Array:
+    """Solids moved by a 4x4 transform, or by each of a series."""
+    poses = move[..., None, :3, :3] @ rows[:, 4:].reshape(-1, 3, 4)
+    poses[..., 3] += move[..., None, :3, 3]
+    moved = np.empty((*move.shape[:-2], *rows.shape))
+    moved[..., :4], moved[..., 4:] = rows[:, :4], poses.reshape(*moved.shape[:-1], 12)
+    return moved
+
+
+def scaled_rows(rows: Array, factor: float) -> Array:
+    return np.asarray(rows * np.where(_LENGTHS, factor, 1.0))
+
+
+@compiled
+def distances_to(rows: Array, points: Array) -> Array:
+    """For each solid, the signed distance of the nearest of the points (n, 3)."""
+    distances = np.full(len(rows), np.inf)
+    for index in range(len(rows)):
+        for point in points:
+            gap = solid_distance(rows, index, point[0], point[1], point[2])[0]
+            distances[index] = min(distances[index], gap)
+    return distances
+
+
+@compiled
+def solid_distance(
+    rows: Array, index: int, x: float, y: float, z: float
+) -> tuple[float, float, float, float]:
+    """The signed distance from a point to a solid, and the direction away from it."""
+    s = rows[index]
+    x, y, z = x - s[7], y - s[11], z - s[15]
+    a, b = s[4] * x + s[8] * y + s[12] * z, s[5] * x + s[9] * y + s[13] * z
+    c = s[6] * x + s[10] * y + s[14] * z
+    if s[0] == 0:
+        gap, u, v, w = _corner(abs(a) - s[1], abs(b) - s[2], abs(c) - s[3])
+        u, v, w = math.copysign(u, a), math.copysign(v, b), math.copysign(w, c)
+    elif s[0] == 1:
+        out = math.sqrt(a * a + b * b) + 1e-12
+        gap, u, _, w = _corner(out - max(s[1], s[2]), -math.inf, abs(c) - s[3])
+        u, v, w = u * a / out, u * b / out, math.copysign(w, c)
+    elif s[0] == 2:
+        # Exact on the surface and for a ball; elsewhere a close estimate.
+        size = math.sqrt((a / s[1]) ** 2 + (b / s[2]) ** 2 + (c / s[3]) ** 2) + 1e-12
+        u, v, w = a / s[1] ** 2, b / s[2] ** 2, c / s[3] ** 2
+        slope = math.sqrt(u * u + v * v + w * w) + 1e-12
+        gap, u, v, w = size * (size - 1) / slope, u / slope, v / slope, w / slope
+    else:
+        c = math.copysign(max(abs(c) - s[3] + s[1], 0.0), c)
+        out = math.sqrt(a * a + b * b + c * c) + 1e-12
+        gap, u, v, w = out - s[1], a / out, b / out, c / out
+    away_x, away_y = s[4] * u + s[5] * v + s[6] * w, s[8] * u + s[9] * v + s[10] * w
+    return gap, away_x, away_y, s[12] * u + s[13] * v + s[14] * w
+
+
+@compiled
+def _corner(a: float, b: float, c: float) -> tuple[float, float, float, float]:
+    """Distance and direction for a point that is this far beyond each of three faces."""
+    most = max(a, b, c)
+    if most <= 0:
+        return most, 1.0 * (a == most), 1.0 * (b == most != a), 1.0 * (a != most != b)
+    a, b, c = max(a, 0.0), max(b, 0.0), max(c, 0.0)
+    gap = math.sqrt(a * a + b * b + c * c)
+    return gap, a / gap, b / gap, c / gap

@@ -1,0 +1,19 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>tandem_web</name>
+  <version>0.1.0</version>
+  <description>The web server of a run.</description>
+  <maintainer email="tandem@example.org">The Tandem project</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>python3-aiohttp</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>tandem_core</exec_depend>
+  <exec_depend>tandem_interfaces</exec_depend>
+  <exec_depend>tandem_ros</exec_depend>
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>
