@@ -36,9 +36,10 @@ class Approach:
         """Walks to the best place for a goal, and returns the plan for there."""
         point, planner = goal.pose[:3, 3] * self._scale, self._hands.planner
         yield from self._legs.halt()
-        for _ in range(_ATTEMPTS):
+        failed: list[Pose2] = []
+        while len(failed) < _ATTEMPTS:
             here, walks = self._hands.workplace(point), self._walks(point)
-            plan = planner.plan(goal, here, partial(self._costs, walks))
+            plan = planner.plan(goal, here, partial(self._costs, walks, failed))
             if isinstance(plan, Miss):
                 raise ActionFailed(plan.reason, plan.distance * self._scale)
             if plan.fit.place is here:
@@ -48,6 +49,7 @@ class Approach:
             yield from self._legs.halt()
             if adjusted := planner.adjusted(goal, plan.fit, self._hands.workplace(point)):
                 return adjusted
+            failed.append(where)
         raise ActionFailed("the way there is blocked", math.dist(self._legs.where.xy, point[:2]))
 
     def leave(self) -> Skill:
@@ -81,16 +83,20 @@ class Approach:
             distances = plan.distances(here, radius)
         return lambda places: plan.grid.look_up(distances, places, math.inf)
 
-    def _costs(self, walks: Walks, stances: Array) -> Array:
+    def _costs(self, walks: Walks, failed: list[Pose2], stances: Array) -> Array:
         places, costs = stances[:, :2] * self._scale, np.full(len(stances), math.inf)
         facing = np.column_stack([np.cos(stances[:, 2]), np.sin(stances[:, 2])])
+        floor = self._routes.floor
         for back in _RUN_UPS:
             # Turning round in a tight place is worth a few metres of avoiding.
             walk = walks(places - back * facing) + back + 8 * (_RUN_UPS[0] - back)
+            walk += 20 * np.maximum(1.5 * self._routes.radius - floor.clearance(places - back * facing), 0)
             costs = np.where(np.isfinite(costs), costs, walk)
         bodies = self._scene.bodies(self._name)
         free = gaps(places, bodies) > 0.8 * self._routes.radius
-        return np.where(free & (self._routes.floor.clearance(places) > 0.1), costs, math.inf)
+        for where in failed:
+            free &= np.linalg.norm(stances[:, :2] - where.xy, axis=1) > 0.05
+        return np.where(free & (floor.clearance(places) > 0.1), costs, math.inf)
 
     def _walk_into(self, place: Pose2) -> Skill:
         legs, floor = self._legs, self._routes.floor

@@ -22,10 +22,12 @@ Skill = Generator[None, None, bool]
 _LOOKAHEAD, _LOOKAHEAD_TIME, _STEERING = 0.14, 0.16, 5.5
 _ARRIVED = 0.05
 # Radians off course at which a walker stands and turns.
-_SHARP_TURN = 1.0
+_SHARP_TURN = 0.65
 _GENTLE_BRAKING = 1.0
 _CLOSING_SPEED, _STEPPING_TIME = 0.5, 12.0
-_LOOK_EVERY = 0.6
+_LOOK_EVERY, _GLANCE_EVERY = 0.6, 0.15
+# Body radii from the nearest furniture at which the arms swing freely.
+_ROOMY = 1.9
 _SIDESTEP_RANGE = 5.0
 _ATTEMPTS = 7
 # Less than it takes to choose a seat, so that neighbours never wait for each other to rise.
@@ -38,7 +40,7 @@ class Pedestrian:
     def __init__(
         self, scene: Scene, name: str, mover: Mover, speed: float, random: np.random.Generator
     ) -> None:
-        self.held_until = -math.inf
+        self.held_until = self._glanced_at = -math.inf
         self.speed = speed
         self.routes = Routes(scene, name, mover, random)
         self._scene, self._name, self._mover, self._random = scene, name, mover, random
@@ -176,6 +178,11 @@ class Pedestrian:
         return True
 
     def _walk(self, speed: float, turn_rate: float, drift: tuple[float, float] = (0.0, 0.0)) -> None:
+        if self._scene.time >= self._glanced_at + _GLANCE_EVERY:
+            self._glanced_at, here = self._scene.time, self.where
+            soon = here @ Pose2(0.4 * self._mover.walker.speed)
+            room = self.routes.floor.clearance([(here.x, here.y), (soon.x, soon.y)]).min()
+            self._mover.walker.tucking = min(max((_ROOMY * self._radius - room) / 0.1, 0.0), 1.0)
         if self._scene.time >= self.held_until:
             self._mover.walk(speed, turn_rate, drift)
 

@@ -9,7 +9,9 @@ from tandem_human.motion.legs import ankle_advance, ankle_height
 # The share of a stride for which a foot is on the floor.
 STANCE = 0.6
 TOE_OUT = 0.1
-_LEAST_LIFT = 0.025
+_LEAST_LIFT, _MOST_LIFT = 0.025, 0.15
+# Metres above the floor from which a sole is free to move.
+_CLEAR = 0.003
 _LEAST_TRACK = 0.065
 
 
@@ -40,20 +42,18 @@ class Foot:
         aside = self.side * max(self.side * aside, _LEAST_TRACK)
         gait = where @ Pose2(ahead * self.scale, aside * self.scale, self.side * TOE_OUT)
         before, self.phase = self.phase, (stride_phase + (self.side < 0) / 2) % 1
-        if self.phase >= STANCE:
-            swing = (self.phase - STANCE) / (1 - STANCE)
+        swing = max(self.phase - STANCE, 0) / (1 - STANCE)
+        lift = min(max(lift, _LEAST_LIFT), _MOST_LIFT) * min(1.0, 2.0 * math.sin(math.pi * swing))
+        if lift > _CLEAR:
             kept = _still_to_go(swing) / _still_to_go(max(before - STANCE, 0) / (1 - STANCE))
             self.dx, self.dy = lead.x + (self.dx - lead.x) * kept, lead.y + (self.dy - lead.y) * kept
             self.twist = lead.yaw + (self.twist - lead.yaw) * kept
-            lift = max(lift, _LEAST_LIFT) * min(1.0, 2.0 * math.sin(math.pi * swing))
-        else:
-            lift = 0.0
-            if self.last is not None:
-                x, y, yaw, last_pitch = self.last
-                roll = self.scale * (ankle_advance(pitch) - ankle_advance(last_pitch))
-                self.dx = x + roll * math.cos(yaw) - gait.x
-                self.dy = y + roll * math.sin(yaw) - gait.y
-                self.twist = math.remainder(yaw - gait.yaw, math.tau)
+        elif self.last is not None:
+            x, y, yaw, last_pitch = self.last
+            roll = self.scale * (ankle_advance(pitch) - ankle_advance(last_pitch))
+            self.dx = x + roll * math.cos(yaw) - gait.x
+            self.dy = y + roll * math.sin(yaw) - gait.y
+            self.twist = math.remainder(yaw - gait.yaw, math.tau)
         x, y, yaw = gait.x + self.dx, gait.y + self.dy, gait.yaw + self.twist
         self.last = x, y, yaw, pitch
         return x, y, self.scale * (lift + ankle_height(pitch)), yaw, pitch

@@ -21,7 +21,7 @@ SPEEDS, TURN_RATES, STYLE, BEFORE = slice(0, 5), slice(5, 10), slice(10, 13), sl
 # An output: the root; each foot's x and y, the sole's height and its pitch; the angles of the
 # pelvis and all above it; strides per second. All are seen from a point that moves evenly.
 ROOT, FEET, ANGLES, CADENCE = slice(0, 3), slice(3, 11), slice(11, 37), 37
-ROOT_AND_FEET = slice(0, 11)
+ROOT_AND_FEET, ARM_ANGLES = slice(0, 11), slice(23, 37)
 
 
 @dataclass(frozen=True)

@@ -25,17 +25,19 @@ _CADENCES = (0.5, 2.0)
 _HIP_Y = float(skeleton.OFFSETS[skeleton.LEGS[0][0], 1])
 STANDING_ROOT_AND_FEET = np.array([0, 0, skeleton.HIP_HEIGHT, 0, _HIP_Y, 0, 0, 0, -_HIP_Y, 0, 0])
 USUAL = Style()
+_TUCKED = np.tile([-0.08, 0.08, -0.1, 0.25, 0.0, 0.0, 0.0], 2)
 
 
 class Walker:
     """Someone on their feet, who follows a wanted speed and rate of turn.
 
-    `arms` has the angles of each arm that carries something and so does not swing.
+    `arms` has the angles of each arm that carries something and so does not swing. From 0 to 1,
+    `tucking` asks for the others to be held in, as in a narrow place.
     """
 
     def __init__(self, model: MotionModel, scale: float, where: Pose2, style: Style = USUAL) -> None:
         self.where = where
-        self.speed = self.turn_rate = 0.0
+        self.speed = self.turn_rate = self.tucking = self._tucked = 0.0
         self.stepping = False
         self.arms: dict[int, Array] = {}
         self._model, self._scale, self._style = model, scale, style
@@ -108,7 +110,10 @@ class Walker:
         ahead = STANCE / cadence / 2
         shift = Pose2(yaw=self.where.yaw) @ Pose2(ahead * self._drift[0], ahead * self._drift[1])
         lead = Pose2(shift.x, shift.y, ahead * self.turn_rate)
-        self.pose = self._pose(still + share * (self._output - still), lead)
+        self._tucked += _within(self.tucking - self._tucked, dt / _FADE_TIME)
+        row = self._output - still
+        row[net.ARM_ANGLES] += self._tucked * (_TUCKED - self._output[net.ARM_ANGLES])
+        self.pose = self._pose(still + share * row, lead)
         self.stepping = self._vigour > 0 or not all(foot.in_place() for foot in self._feet)
         if self.stepping:
             self._phase = (self._phase + cadence * dt) % 1

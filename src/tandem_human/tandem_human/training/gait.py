@@ -23,7 +23,7 @@ _LEAD_IN = 0.1
 _SMOOTHING = 1.1
 _LONGEST_STEP = 1.25
 _TOP_SPEED = 2.3
-# Strides per second: the slowest, and what each radian per second of turning adds.
+# Strides per second: the slowest, and what each radian per second of turning on the spot adds.
 _LEAST_CADENCE, _TURN_CADENCE = 0.78, 0.2
 # Seconds by which the chest and the head lead a turn on the spot.
 _LOOKING_ROUND = joints.by_name({"t10_twist": 0.06, "skull_twist": 0.14})[joints.UPPER]
@@ -32,7 +32,6 @@ _STOOP = joints.by_name(
     {"pelvis_flexion": 0.03, "l5_flexion": 0.05, "t10_flexion": 0.1, "skull_flexion": -0.1}
     | {"shoulder_flexion": 0.12, "elbow_flexion": 0.2}
 )[joints.UPPER]
-_ARM_ANGLES = slice(net.ANGLES.start + 12, net.ANGLES.stop)
 # Of each foot: the sole's height. Of the root: its sway from side to side.
 _LIFTS, _SWAY = [5, 9], 1
 
@@ -74,7 +73,7 @@ def augmented(
     # Those who walk faster or slower change cadence and stride about equally.
     cadence = own_cadence * np.sqrt(speeds[:, 2] / own_speed)
     cadence = np.maximum(cadence, np.minimum(own_cadence, _LEAST_CADENCE)) / step
-    cadence += _TURN_CADENCE * np.abs(extra_rate)
+    cadence += _TURN_CADENCE * np.abs(extra_rate) * np.maximum(1 - speeds[:, 2], 0)
     size = (speeds[:, 2] / cadence) / (own_speed / own_cadence)
 
     standing = np.r_[STANDING_ROOT_AND_FEET, idle, 0.0]
@@ -82,7 +81,7 @@ def augmented(
     # Even on the spot, feet lift and the weight shifts.
     factors[:, [*_LIFTS, _SWAY]] = np.maximum(size, 0.5)[:, None]
     factors[:, _LIFTS] *= (1 - 0.4 * frailty)[:, None]
-    factors[:, _ARM_ANGLES] *= swing[:, None]
+    factors[:, net.ARM_ANGLES] *= swing[:, None]
     before, outputs = (standing + factors * (r[chosen] - standing) for r in (real.before, real.outputs))
     outputs[:, net.ANGLES] += np.outer(frailty, _STOOP) + np.outer(extra_rate, _LOOKING_ROUND)
     outputs[:, net.CADENCE] = cadence
@@ -97,10 +96,10 @@ def _trajectories(speeds: Array, rates: Array, random: np.random.Generator) -> t
     factor = np.where(changed, np.maximum(random.uniform(-0.2, 1.3, count), 0), 1)
     gains = random.uniform(-BRAKING, ACCELERATION, (count, 2)) * (random.random((count, 2)) < 0.4)
     change = changed[:, None] * gains[:, [0, 0, 0, 1, 1]] * net.WINDOW
-    extra = changed * random.uniform(-1, 1, count) * MAX_TURN_RATE * np.maximum(1 - factor, 0.2)
-    fading = random.uniform(0, 1, (count, 2))[:, [0, 0, 0, 1, 1]] ** (np.abs(net.WINDOW) / 0.6)
     new_speeds = np.clip(speeds * factor[:, None] + change, 0, _TOP_SPEED)
-    return new_speeds, rates * factor[:, None] + extra[:, None] * fading, extra
+    turned = changed & (random.random(count) < 0.7)
+    extra = turned[:, None] * np.clip(random.normal(0, 1.2, speeds.shape), -MAX_TURN_RATE, MAX_TURN_RATE)
+    return new_speeds, rates * factor[:, None] + extra, extra[:, 2]
 
 
 def _examples(poses: BodyPose) -> Examples | None:

@@ -16,7 +16,7 @@ _SWAY_MODES = 3
 # Seconds. Quicker motion is a gesture, which would look like a tremor if it were repeated.
 _FIDGET = 0.4
 # Radians of abduction at which a hanging hand clears the hip.
-_ARMS_CLEAR = 0.16
+_ARMS_CLEAR = 0.14
 # Shares of the hips' way up or down at which clips are made to coincide.
 _LANDMARKS = (0.1, 0.5, 0.9)
 
@@ -35,6 +35,8 @@ def learn_idle(clips: list[Clip]) -> dict[str, Array]:
     mean = (mean + joints.mirrored(mean)) / 2
     mean[: joints.NECK.stop] = 0
     mean = np.maximum(mean, joints.by_name({"shoulder_abduction": _ARMS_CLEAR}, -np.inf))
+    # With so little bend in the elbow, the markers say nothing about the arm's rotation.
+    mean *= joints.by_name({"shoulder_rotation": 0.0}, 1.0)
     moves = [(take - take.mean(0))[:, joints.UPPER] for take in takes]
     axes = np.linalg.svd(np.concatenate(moves), full_matrices=False)[2][:_SWAY_MODES]
     sizes = np.concatenate(moves).dot(axes.T).std(0)
