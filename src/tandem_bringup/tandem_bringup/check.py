@@ -20,14 +20,16 @@ Description = dict[str, object]
 
 MAP_KEYS = {"image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh"}
 KNOWN = (
-    "scenarios, models and ROS maps (.yaml), motion capture (.bvh), robots (.urdf) "
-    "and sensor logs (.csv, .txt)"
+    "scenarios, models and ROS maps (.yaml), motion capture (.bvh), motion models (.npz), "
+    "robots (.urdf) and sensor logs (.csv, .txt)"
 )
 
 
-def describe_file(name: str) -> Description:
+def describe_file(name: str, mapping: Path | None = None) -> Description:
     """`kind`, and that kind's fields. `name` may also be a built-in scenario or a run's folder."""
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's raises for an unknown user
+    if mapping is not None:
+        return _motion(path, mapping)
     if not os.path.isfile(path):  # noqa: PTH113 - Path's raises for an overlong name
         return _scenario(name)
     reader = _READERS.get(path.suffix.lower()) or _reader_by_content(path)
@@ -67,6 +69,9 @@ def _yaml(path: Path) -> Description:
 
 def _scenario(name_or_path: str | Path) -> Description:
     scenario = load_checked(name_or_path)
+    for person in scenario.people.values():
+        if person.motion is not None:
+            _motion_model(person.motion)
     return {
         "kind": "scenario",
         "name": scenario.name,
@@ -93,10 +98,18 @@ def _map(path: Path) -> Description:
     }
 
 
-def _motion(path: Path) -> Description:
+def _motion(path: Path, mapping: Path | None = None) -> Description:
     from tandem_human.mocap.summary import motion_summary
 
-    return {"kind": "motion", **motion_summary(path)}
+    return {"kind": "motion", **motion_summary(path, mapping)}
+
+
+def _motion_model(path: Path) -> Description:
+    from tandem_human.motion.model import load_model
+
+    model = load_model(path)
+    speeds = model.gait_speeds.round(2).tolist()
+    return {"kind": "motion_model", "walks_m_s": speeds, "primitives": list(model.primitives)}
 
 
 def _robot(path: Path) -> Description:
@@ -120,4 +133,5 @@ _READERS: dict[str, Callable[[Path], Description]] = {
     **dict.fromkeys((".csv", ".tsv"), _routine),
     **dict.fromkeys((".urdf", ".xacro"), _robot),
     ".bvh": _motion,
+    ".npz": _motion_model,
 }

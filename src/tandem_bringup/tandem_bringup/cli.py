@@ -59,12 +59,15 @@ def run(
 @app.command()
 def check(
     file: Annotated[str, typer.Argument(help="A scenario, model, map, motion, robot or log.")],
+    mapping: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The joint names of a motion capture.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Read an input file, and say what was understood or what is wrong."""
     from tandem_bringup.check import as_text, describe_file
 
-    description = describe_file(file)
+    description = describe_file(file, mapping)
     print(json.dumps(description, indent=2) if as_json else as_text(description))
 
 
@@ -92,12 +95,16 @@ def train_motion(
     clips: Annotated[Path, typer.Argument(help="The folder of BVH files.")],
     segments: Annotated[Path, typer.Argument(help="The YAML list of what to learn from.")],
     out: Annotated[Path, typer.Argument(help="The .npz file to write.")],
+    effort: Annotated[
+        float, typer.Option(min=0.01, max=10, help="Scales the time spent; 0.1 for a first look.")
+    ] = 1.0,
 ) -> None:
     """Learn people's motion from motion capture."""
+    from tandem_bringup.progress import say
     from tandem_human.training import train
 
-    slowest, fastest = train(clips, segments, out).gait_speeds
-    print(f"Wrote {out}, from walks of {slowest:.2f} to {fastest:.2f} m/s.")
+    slowest, fastest = train(clips, segments, out, effort, say).gait_speeds
+    print(f"Wrote {out}, which knows walks of {slowest:.2f} to {fastest:.2f} m/s.")
 
 
 # ./tandem serves the next two itself. They stand here to be listed in the help.

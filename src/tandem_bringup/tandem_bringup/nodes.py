@@ -22,6 +22,7 @@ class NodeDescription:
 
 SIMULATOR = NodeDescription("simulator", "tandem_sim.node:SimulatorNode")
 PEOPLE = NodeDescription("people", "tandem_human.node:PeopleNode")
+WEB = NodeDescription("web", "tandem_web.node:WebNode")
 RECORDER = NodeDescription("recorder", "tandem_evaluation.node:RecorderNode")
 
 
@@ -35,6 +36,8 @@ def describe_nodes(scenario: Scenario, without: Sequence[str] = ()) -> tuple[Nod
         nodes.append(PEOPLE)
     for name in scenario.robots:
         nodes.extend(_robot_nodes(scenario, name))
+    if scenario.web.port is not None:
+        nodes.append(WEB)
     nodes.append(RECORDER)
 
     left_out = [name.strip("/") for name in without]

@@ -13,7 +13,7 @@ from gazebo_msgs.msg import ContactsState
 from tandem_evaluation import records
 from tandem_evaluation.recorder import Recorder
 from tandem_geometry.occupancy_map import OccupancyMap
-from tandem_interfaces.msg import Alert, Finding, People, Speech, TaskEvent, WorldState
+from tandem_interfaces.msg import ActionEvent, Alert, Finding, People, Speech, TaskEvent, WorldState
 from tandem_ros import qos
 from tandem_ros.convert import floor_pose, seconds
 from tandem_ros.node import NodeSetup, TandemNode
@@ -27,13 +27,15 @@ class RecorderNode(TandemNode):
 
     def __init__(self, setup: NodeSetup) -> None:
         super().__init__(setup)
-        for earlier_result in ("result.json", "report.html"):
+        for earlier_result in ("result.json", "report.html", "ergonomics.csv"):
             (setup.out / earlier_result).unlink(missing_ok=True)
         self._recorder = Recorder(setup.out / "run.h5", self.scenario, setup.figures())
         robots = self.scenario.robots
         self._done = {name: False for name, robot in robots.items() if robot.search or robot.tour}
+        self._done |= {name: False for name, it in self.scenario.people_present().items() if it.tasks}
+        self._at_work: set[str] = set()
         self._is_over = False
-        self._time = 0.0
+        self._time = self._last_action = 0.0
         self._new_maps: dict[str, bytes] = {}
         self._maps_due = 0.0
         self._finished = self.create_publisher(String, "/run/finished", qos.LATCHED)
@@ -43,6 +45,7 @@ class RecorderNode(TandemNode):
         listen(Speech, "/speech", self._on_speech, qos.COMPLETE)
         if self.scenario.people_present():
             listen(People, "/people", self._on_people, qos.COMPLETE)
+            listen(ActionEvent, "/people/events", self._on_action, qos.COMPLETE)
         for name, robot in robots.items():
             if robot.navigation is not None:
                 listen(PoseStamped, f"/{name}/pose", partial(self._on_pose, name), qos.COMPLETE)
@@ -68,7 +71,8 @@ class RecorderNode(TandemNode):
         self._recorder.add_state(
             state.tick, self._time, state.names, state.poses, state.robot_twists
         )
-        if self.scenario.stop_when_done and self._done and all(self._done.values()):
+        all_done = self._done and all(self._done.values()) and not self._at_work
+        if self.scenario.stop_when_done and all_done and self._time >= self._last_action - 1e-9:
             self._finish("done")
         elif self._time >= self.scenario.duration - 1e-9:
             self._finish("duration")
@@ -106,6 +110,22 @@ class RecorderNode(TandemNode):
         for person in people.people:
             doing = (person.activity, person.room, person.behind_furniture)
             self._recorder.add_activity(records.Activity(time, person.name, *doing))
+            held = " ".join(thing.name for thing in person.held)
+            left, right = (
+                float(sum(thing.mass for thing in person.held if thing.hand in (side, "both")))
+                for side in ("left", "right")
+            )
+            self._recorder.add_activity(records.Effort(time, person.name, held, left, right, person.far_from_data))
+
+    def _on_action(self, event: ActionEvent) -> None:
+        if self._is_over:
+            return
+        self._last_action = time = seconds(event.header.stamp)
+        what = (event.person, event.task, event.index, event.action, event.state, event.ends_task)
+        self._recorder.add(records.ActionEvent(time, *what, event.reason, event.missed))
+        (self._at_work.discard if event.ends_task else self._at_work.add)(event.person)
+        if event.ends_task and event.task == 0:
+            self._done[event.person] = True
 
     def _on_speech(self, speech: Speech) -> None:
         # `ros2 topic pub` leaves the stamp at zero.

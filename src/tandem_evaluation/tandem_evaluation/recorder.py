@@ -17,7 +17,7 @@ from tandem_core.frames import Array, Pose2
 from tandem_core.scenario import Scenario
 from tandem_evaluation import records
 from tandem_evaluation.durable_file import DurableFile
-from tandem_evaluation.records import Activity, Alert, Finding, Record
+from tandem_evaluation.records import Activity, Alert, Effort, Finding, Record
 from tandem_geometry.figure import Figure
 from tandem_geometry.occupancy_map import OccupancyMap
 
@@ -48,7 +48,7 @@ class Recorder:
         self._cast: list[str] | None = None
         self._rows = 0
         self._collision_numbers: dict[str, int] = {}
-        self._activities: dict[str, tuple[str, str, bool]] = {}
+        self._activities: dict[tuple[type, str], dict[str, Any]] = {}
         self._counts: dict[str, int] = defaultdict(int)
         self._end_reason = ""
         self._closed = False
@@ -87,12 +87,12 @@ class Recorder:
         row = (seconds, pose.x, pose.y, pose.yaw)
         self._batch.rows[f"robots/{robot}/estimated_poses"].append(row)
 
-    def add_activity(self, activity: Activity) -> None:
+    def add_activity(self, state: Activity | Effort) -> None:
         """Only changes are kept."""
-        doing = (activity.activity, activity.room, activity.behind_furniture)
-        if self._activities.get(activity.person) != doing:
-            self.add(activity)
-            self._activities[activity.person] = doing
+        timeless = {**vars(state), "time": None}
+        if self._activities.get((type(state), state.person)) != timeless:
+            self.add(state)
+            self._activities[type(state), state.person] = timeless
 
     def add(self, record: Record, picture: bytes = b"") -> None:
         """Appends a row to its table. A finding or an alert may come with a JPEG."""

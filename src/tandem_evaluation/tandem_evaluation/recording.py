@@ -147,6 +147,8 @@ class Recording:
 
     def table(self, kind: type[RecordT]) -> list[RecordT]:
         """The rows of one table, in the order in which they came."""
+        if records.TABLES[kind] not in self._file:
+            return []
         rows = self._file[records.TABLES[kind]][:]
         columns = [[_cell(cell) for cell in rows[column.name].tolist()] for column in fields(kind)]
         return [kind(*cells) for cells in zip(*columns, strict=True)]

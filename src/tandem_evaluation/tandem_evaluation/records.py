@@ -29,6 +29,33 @@ class Activity:
 
 
 @dataclass(frozen=True)
+class Effort:
+    """What a person holds from `time` on, and whether their posture is unlike any captured one."""
+
+    time: float
+    person: str
+    held: str
+    left_kg: float
+    right_kg: float
+    far_from_data: bool
+
+
+@dataclass(frozen=True)
+class ActionEvent:
+    """A person began or ended an action; see tandem_interfaces/ActionEvent."""
+
+    time: float
+    person: str
+    task: int
+    index: int
+    action: str
+    state: str
+    ends_task: bool
+    reason: str
+    missed_m: float
+
+
+@dataclass(frozen=True)
 class Utterance:
     """Something said aloud."""
 
@@ -78,15 +105,17 @@ class Alert:
     z: float
 
 
-Record = Activity | Utterance | TaskEvent | Finding | Alert
+Record = Activity | Effort | ActionEvent | Utterance | TaskEvent | Finding | Alert
 TABLES: dict[type[Any], str] = {
     Activity: "activities",
+    Effort: "efforts",
+    ActionEvent: "actions",
     Utterance: "speech",
     TaskEvent: "task_events",
     Finding: "findings",
     Alert: "alerts",
 }
-_COLUMN_TYPES: dict[Any, Any] = {float: "<f8", bool: "?", str: TEXT}
+_COLUMN_TYPES: dict[Any, Any] = {float: "<f8", int: "<i8", bool: "?", str: TEXT}
 
 
 def table_dtype(kind: type[Record]) -> np.dtype[Any]:

@@ -4,17 +4,17 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tandem_core.scenario import Scenario
+from tandem_evaluation.ergonomics.bands import METHODS
+from tandem_evaluation.ergonomics.figures import strain_figures
 from tandem_evaluation.plan_view import WIDTH, data_address, plan_view
 from tandem_evaluation.recording import Recording
 from tandem_evaluation.records import Alert, Finding, Utterance
 from tandem_evaluation.scoring import Score
 from tandem_evaluation.timeline import MAX_ENTRIES, timeline, words
 from tandem_evaluation.verdict import Details, Metrics
-
-_TEMPLATE = Path(__file__).with_name("report.html.j2")
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,11 @@ def render_report(
     recording: Recording, scenario: Scenario, score: Score, trace_sha256: str, out: Path
 ) -> str:
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     entries, left_out = timeline(recording, score)
     minutes = round(scenario.hour_at() * 60)
-    return environment.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
+    return environment.get_template("report.html.j2").render(
         scenario=scenario,
         score=score,
         verdict=score.verdict,
@@ -46,6 +46,7 @@ def render_report(
         comparison=_comparison(score.verdict.details),
         plan=plan_view(recording, scenario, score),
         plan_width=WIDTH,
+        strains=[strain_figures(strain, recording, scenario) for strain in score.strains],
         picture=_picture(recording),
         dialogue=recording.table(Utterance)[:MAX_ENTRIES],
         timeline=entries,
@@ -72,6 +73,10 @@ def _tiles(score: Score) -> list[Tile]:
     if score.goals:
         reached, total = metrics["goals_reached"], metrics["goals_total"]
         tiles.append(Tile("Goals reached", f"{reached}", f"of {total}", is_bad=reached != total))
+    if "actions_done" in metrics:
+        tiles += _work_tiles(metrics)
+    if not score.tracks.robots:
+        return tiles
     closest = score.tracks.closest
     contacts, collisions = metrics["person_contacts"], metrics["collisions"]
     all_touches = f"while moving; {metrics['person_touches']} in all"
@@ -82,6 +87,23 @@ def _tiles(score: Score) -> list[Tile]:
         Tile("Contacts with people", f"{contacts}", note=all_touches, is_bad=bool(contacts)),
         Tile("Collisions", f"{collisions}", note="with anything", is_bad=bool(collisions)),
         _measure("Closest approach", metrics["closest_approach_m"], 2, "m", when),
+    ]
+
+
+def _work_tiles(metrics: Metrics) -> list[Tile]:
+    done, total = metrics["actions_done"], metrics["actions_total"]
+    tiles = [
+        Tile("Actions done", f"{done}", f"of {total}", is_bad=done != total),
+        _measure("Time at work", metrics["work_time_s"], 1, "s"),
+    ]
+    for method in METHODS if "rula_max" in metrics else ():
+        worst = int(metrics[f"{method.key}_max"] or 0)
+        band = method.band_of(worst)
+        tiles.append(Tile(f"Worst {method.name}", f"{worst}", f"of {method.highest}", band.meaning, band.level >= 3))
+    return [
+        *tiles,
+        _measure("Hands above shoulder", metrics.get("hands_above_shoulder_s"), 1, "s"),
+        _measure("Distance walked", metrics.get("distance_walked_m"), 1, "m"),
     ]
 
 

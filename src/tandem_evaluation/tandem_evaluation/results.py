@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tandem_core.scenario.loader import load_scenario
 from tandem_evaluation.durable_file import remove_working_copies
+from tandem_evaluation.ergonomics.assessment import as_csv
 from tandem_evaluation.recorder import Recorder
 from tandem_evaluation.recording import Recording
 from tandem_evaluation.report import render_report
@@ -59,6 +60,8 @@ def conclude(out: Path, interrupted: str | None = None) -> Result:
             details=scored.verdict.details,
         )
         _write_whole(out / "result.json", result.as_json() + "\n")
+        if scored.strains:
+            _write_whole(out / "ergonomics.csv", as_csv(scored.strains))
         page = render_report(recording, scenario, scored, result.trace_sha256, out)
         _write_whole(out / "report.html", page)
     return result

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from tandem_core.scenario import Scenario
+from tandem_evaluation.ergonomics.assessment import Strain, assess, strain_metrics
 from tandem_evaluation.recording import Recording
 from tandem_evaluation.search_score import score_search
 from tandem_evaluation.touches import Touch, find_touches
 from tandem_evaluation.tour_score import Goal, check_goals, score_tour
 from tandem_evaluation.tracks import Tracks, localisation_errors, read_tracks
 from tandem_evaluation.verdict import Details, Metrics, Verdict, counted
+from tandem_evaluation.work_score import score_work
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Score:
     touches: list[Touch]
     goals: list[Goal]
     interrupted: bool
+    strains: list[Strain]
 
 
 def score(recording: Recording, scenario: Scenario, interrupted: str | None = None) -> Score:
@@ -36,6 +39,8 @@ def score(recording: Recording, scenario: Scenario, interrupted: str | None = No
         verdicts.append(score_search(recording, scenario, person_contacts))
     if goals:
         verdicts.append(score_tour(goals, len(touches), recording.end_reason == "duration"))
+    if (work := score_work(recording, scenario)) is not None:
+        verdicts.append(work)
     if not verdicts:
         collisions = counted(len(touches), "collision") if touches else "no collision"
         verdicts.append(Verdict(not touches, f"ran to the end with {collisions}"))
@@ -44,6 +49,8 @@ def score(recording: Recording, scenario: Scenario, interrupted: str | None = No
     for verdict in verdicts:
         metrics |= verdict.metrics
         details |= verdict.details
+    strains = assess(recording)
+    metrics |= strain_metrics(strains)
     metrics["person_contacts"] = person_contacts
     metrics |= _motion_metrics(recording, tracks, touches)
     if interrupted is None and not recording.end_reason:
@@ -53,7 +60,7 @@ def score(recording: Recording, scenario: Scenario, interrupted: str | None = No
     details["ended_by"] = recording.end_reason if interrupted is None else "interruption"
     rounded = {name: _rounded(value) for name, value in metrics.items()}
     verdict = Verdict(success, reason, rounded, details)
-    return Score(verdict, tracks, touches, goals, interrupted is not None)
+    return Score(verdict, tracks, touches, goals, interrupted is not None, strains)
 
 
 def _motion_metrics(recording: Recording, tracks: Tracks, touches: list[Touch]) -> Metrics:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from tandem_evaluation.recording import Recording
-from tandem_evaluation.records import Activity, Alert, TaskEvent
+from tandem_evaluation.records import ActionEvent, Activity, Alert, TaskEvent
 from tandem_evaluation.scoring import Score
 from tandem_evaluation.search_score import check_findings
+from tandem_evaluation.work_score import shortfall
 
 MAX_ENTRIES = 200
 _ACTIVITY_WORDS = {"fallen": "lies on the floor", "lying": "lies in bed"}
@@ -36,7 +37,8 @@ def words(name: str) -> str:
 def timeline(recording: Recording, score: Score) -> tuple[list[Entry], int]:
     """The entries to show, and how many more there were. The robots' are kept first."""
     entries = [*_conclusions(recording), *_touches(score), *_task_events(recording)]
-    entries += _activities(recording, every_step=len(recording.people) == 1)
+    entries += (actions := _actions(recording))
+    entries += _activities(recording, every_step=len(recording.people) == 1 and not actions)
     shown = sorted(entries[:MAX_ENTRIES], key=lambda entry: entry.time)
     return shown, len(entries) - len(shown)
 
@@ -81,6 +83,19 @@ def _task_events(recording: Recording) -> list[Entry]:
             text += f" ({event.x:.1f}, {event.y:.1f})"
         tone = {"goal_failed": "bad", "goal_reached": "good"}.get(event.kind, "robot")
         entries.append(Entry(event.time, event.robot, text, tone))
+    return entries
+
+
+def _actions(recording: Recording) -> list[Entry]:
+    entries = []
+    for event in recording.table(ActionEvent):
+        if event.state == "started":
+            entries.append(Entry(event.time, event.person, event.action, "person"))
+        elif event.state != "done":
+            text = f"{event.action} {event.state}: {shortfall(event)}"
+            entries.append(Entry(event.time, event.person, text, "bad"))
+        elif event.ends_task:
+            entries.append(Entry(event.time, event.person, "has done the task", "good"))
     return entries
 
 

@@ -17,7 +17,19 @@ def compiled(function: Function) -> Function:
     Reach the functions and constants of other modules as `module.name`. Numba builds them into
     the machine code, so the cache is dropped when one of those modules changes.
     """
-    dispatcher = njit(cache=True)(function)
+    return _cached(function)
+
+
+def compiled_lean(function: Function) -> Function:
+    """The same for a function that makes no arrays and may add up its terms in any order.
+
+    It counts no references, which otherwise takes most of the time of a short call.
+    """
+    return _cached(function, _nrt=False, error_model="numpy", fastmath={"reassoc", "contract"})
+
+
+def _cached(function: Function, **options: Any) -> Function:
+    dispatcher = njit(cache=True, **options)(function)
     # There is no dispatcher under NUMBA_DISABLE_JIT.
     if hasattr(dispatcher, "_cache"):
         files = {function.__code__.co_filename, *_imported_files(function.__globals__)}

@@ -6,14 +6,16 @@ import numpy as np
 from nav_msgs.msg import Path
 from visualization_msgs.msg import MarkerArray
 
-from tandem_core.frames import Pose2
+from tandem_core.frames import Array, Pose2, matrix_of, pose_row_of
 from tandem_geometry.figure import Segment
-from tandem_human.behaviour.crowd import Crowd
-from tandem_human.behaviour.life import Life
+from tandem_human.behaviour.crowd import LEAD, Crowd, segment_rows
 from tandem_human.body.pose import BodyPose
 from tandem_human.body.segments import body_segments
 from tandem_human.display import body_frames, body_markers
-from tandem_interfaces.msg import People, PersonState, Speech, WorldState
+from tandem_human.handling.warm_up import warm_up
+from tandem_human.motion.pose_queue import Frame
+from tandem_human.task_server import TaskServer
+from tandem_interfaces.msg import HeldObject, People, PersonState, Speech, WorldState
 from tandem_ros import qos
 from tandem_ros.convert import floats, header
 from tandem_ros.node import NodeSetup, TandemNode
@@ -21,8 +23,8 @@ from tf2_msgs.msg import TFMessage
 
 PERIOD = 0.04
 DISPLAY_PERIOD = 0.1
-# Furniture moves seldom and slowly.
-_FURNITURE_PERIOD = 0.5
+# Loose things move seldom and slowly.
+_FURNITURE_PERIOD = 0.4
 
 
 class PeopleNode(TandemNode):
@@ -33,8 +35,11 @@ class PeopleNode(TandemNode):
         self._crowd = Crowd(self.scenario)
         tick = self.scenario.physics.tick
         self._period = max(1, round(PERIOD / tick)) * tick
-        self._furniture_due = self._display_due = 0.0
-        self._states: dict[str, tuple[BodyPose, PersonState]] = {}
+        self._played = self._furniture_due = self._display_due = 0.0
+        for life in self._crowd.lives:
+            if self.scenario.people[life.name].tasks is not None:
+                warm_up(life.planner)
+        self._tasks = TaskServer(self, self._crowd.lives)
 
         self._people = self.create_publisher(People, "/people", qos.COMPLETE)
         self._speech = self.create_publisher(Speech, "/speech", qos.COMPLETE)
@@ -50,17 +55,22 @@ class PeopleNode(TandemNode):
     def _on_world(self, world: WorldState) -> None:
         """The world's ticks drive the people, so they never act on an older state."""
         now = world.tick * self.scenario.physics.tick
-        if now < self._crowd.scene.time - 1e-6:
+        if now < self._played - 1e-6:
             return
         self._observe(world, now)
-        target = now + self._period
-        for name, text in self._crowd.advance_to(target):
+        self._played = target = now + self._period
+        names = [life.name for life in self._crowd.lives]
+        frames = dict(zip(names, self._crowd.play(target), strict=True))
+        for name, text in self._crowd.replies():
             self._speech.publish(Speech(header=header(now), speaker=name, text=text))
-        states = [self._state(life) for life in self._crowd.lives]
+        states = list(map(_state, names, frames.values(), segment_rows(list(frames.values()))))
         self._people.publish(People(header=header(target), people=states))
+        for name, frame in frames.items():
+            for progress in frame.progress:
+                self._tasks.report(name, progress, target)
         if now >= self._display_due - 1e-6:
             self._display_due = max(self._display_due + DISPLAY_PERIOD, now)
-            self._display(target)
+            self._display({name: frame.pose for name, frame in frames.items()}, target)
 
     def _on_speech(self, speech: Speech) -> None:
         self._crowd.hear(speech.speaker)
@@ -72,45 +82,26 @@ class PeopleNode(TandemNode):
             self._crowd.scene.observe_plan(robot, corners)
 
     def _observe(self, world: WorldState, now: float) -> None:
-        scene, names, poses, twists = (
-            self._crowd.scene,
-            world.names,
-            world.poses,
-            world.robot_twists,
-        )
-        robots = []
+        scene, names = self._crowd.scene, world.names
+        poses, robots = np.reshape(world.poses, (-1, 7)), []
         for number, (name, view) in enumerate(scene.robots.items()):
-            start = 7 * names.index(name) if name in names else None
-            place = (view.disc.x, view.disc.y) if start is None else poses[start : start + 2]
-            robots.append((*place, *(twists[6 * number : 6 * number + 2] or (0.0, 0.0))))
+            at = Pose2(view.disc.x, view.disc.y, view.yaw)
+            at = Pose2.from_row(poses[names.index(name)]) if name in names else at
+            vx, vy = world.robot_twists[6 * number : 6 * number + 2] or (0.0, 0.0)
+            # People work out their frames ahead of time, for where the robot will be by then.
+            robots.append((at.x + LEAD * vx, at.y + LEAD * vy, at.yaw, vx, vy))
         scene.observe_robots(robots)
         if now >= self._furniture_due:
             self._furniture_due = now + _FURNITURE_PERIOD
-            rows = dict(zip(names, np.reshape(poses, (-1, 7)), strict=True))
-            present = [name for name in scene.loose_names if name in rows]
-            scene.observe_loose({name: Pose2.from_row(rows[name]) for name in present})
-
-    def _state(self, life: Life) -> PersonState:
-        """Built anew only when the body has moved."""
-        pose, known = life.mover.pose, self._states.get(life.name)
-        if known is not None and known[0] is pose:
-            return known[1]
-        state = PersonState(
-            name=life.name,
-            activity=life.mover.activity.value,
-            room=life.room,
-            behind_furniture=life.behind_furniture,
-            segment_poses=floats(pose.rows()),
-        )
-        self._states[life.name] = pose, state
-        return state
+            rows = dict(zip(names, poses, strict=True))
+            present = [name for name in scene.objects.parts if name in rows]
+            scene.objects.observe({name: matrix_of(rows[name]) for name in present}, scene.time)
 
     @cached_property
     def _segments(self) -> dict[str, tuple[Segment, ...]]:
         return {name: body_segments(spec) for name, spec in self.scenario.people_present().items()}
 
-    def _display(self, time: float) -> None:
-        poses = {life.name: life.mover.pose for life in self._crowd.lives}
+    def _display(self, poses: dict[str, BodyPose], time: float) -> None:
         if self._tf.get_subscription_count():
             frames = [frame for item in poses.items() for frame in body_frames(*item, time)]
             self._tf.publish(TFMessage(transforms=frames))
@@ -121,3 +112,18 @@ class PeopleNode(TandemNode):
                 for marker in body_markers(name, self._segments[name], pose.rows(), time)
             ]
             self._markers.publish(MarkerArray(markers=markers))
+
+
+def _state(name: str, frame: Frame, rows: Array) -> PersonState:
+    return PersonState(
+        name=name,
+        activity=str(frame.activity),
+        room=frame.room,
+        behind_furniture=frame.behind_furniture,
+        far_from_data=frame.far_from_data,
+        held=[
+            HeldObject(name=it.name, hand=it.hand, mass=it.mass, pose=pose_row_of(it.pose(rows)))
+            for it in frame.held
+        ],
+        segment_poses=floats(rows),
+    )

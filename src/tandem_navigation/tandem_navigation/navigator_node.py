@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from geometry_msgs.msg import PoseStamped, Twist
 from nav_msgs.msg import OccupancyGrid, Path
-from rclpy.action import ActionServer, CancelResponse, GoalResponse
+from rclpy.action import CancelResponse, GoalResponse
 from rclpy.duration import Duration
 from sensor_msgs.msg import LaserScan
 
@@ -20,6 +20,7 @@ from tandem_navigation.scan import Scan
 from tandem_navigation.senses import Senses
 from tandem_navigation.warm_up import warm_up_navigator
 from tandem_ros import convert, qos
+from tandem_ros.actions import SteppedActionServer
 from tandem_ros.node import NodeSetup, TandemNode
 
 CONTROL_PERIOD = 0.1  # seconds
@@ -36,16 +37,6 @@ ERROR_CODES = {
     Outcome.TOO_LONG: TIMEOUT,
     Outcome.BLIND: TF_ERROR,
 }
-
-
-class _SteppedActionServer(ActionServer):  # type: ignore[misc]
-    """Starts no task when a goal begins to execute, so none waits for the length of a trip."""
-
-    def notify_execute(self, goal_handle: Any, execute_callback: Any) -> None:
-        """The node's own callbacks carry the goal out."""
-
-    def send_result(self, goal_handle: Any, result: Any) -> None:
-        super().notify_execute(goal_handle, lambda _: result)
 
 
 class NavigatorNode(TandemNode):
@@ -69,7 +60,7 @@ class NavigatorNode(TandemNode):
         self.create_subscription(PoseStamped, "pose", self._on_pose, qos.STREAM)
         Senses(self, self._navigator.surroundings, self._poses.at)
         self.create_timer(1.0, self._check_poses_come)
-        self._server = _SteppedActionServer(
+        self._server = SteppedActionServer(
             self,
             NavigateToPose,
             "navigate_to_pose",

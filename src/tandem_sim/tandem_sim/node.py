@@ -45,7 +45,9 @@ class SimulatorNode(TandemNode):
     def _on_people(self, message: People) -> None:
         for person in message.people:
             if puppet := self.simulation.people.get(person.name):
-                puppet.set_target(np.array(person.segment_poses), seconds(message.header.stamp))
+                due = seconds(message.header.stamp)
+                puppet.set_target(np.array(person.segment_poses), due)
+                puppet.hold({thing.name: np.array(thing.pose) for thing in person.held}, due)
 
     def step(self) -> None:
         """Advance one tick and publish what is due."""

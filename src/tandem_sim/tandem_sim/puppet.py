@@ -1,4 +1,4 @@
-"""Drives a person's body segments to the poses that motion synthesis asks for."""
+"""Drives a person's body segments, and what they hold, to the poses that synthesis asks for."""
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -11,6 +11,7 @@ from tandem_sim.physics import Physics
 SETTLED = 1e-5
 # A segment that something held back catches up no faster than a limb can move, in m/s.
 FASTEST = 8.0
+_GRAVITY = 9.8
 
 
 class Puppet:
@@ -22,6 +23,7 @@ class Puppet:
         self._physics = physics
         self._target, self._due = figure.start_poses, 0.0
         self._left_at: Array | None = None
+        self.held: dict[str, Array] = {}
 
     def set_target(self, poses: Array, due: float) -> None:
         """Reach these pose rows at the time `due`. A target that is not whole is ignored."""
@@ -35,14 +37,32 @@ class Puppet:
         """Set the velocities for the coming tick, given the segments' pose rows."""
         if self._left_at is not None and np.abs(poses - self._left_at).max() < SETTLED:
             return
-        to_local = Rotation.from_quat(poses[:, 3:]).inv()
-        shift = to_local.apply(self._target[:, :3] - poses[:, :3])
-        turn = (to_local * Rotation.from_quat(self._target[:, 3:])).as_rotvec()
-        twists = np.hstack([shift, turn])
+        twists = _ways(poses, self._target)
         if np.abs(twists).max() < SETTLED:
             twists[:] = 0
             self._left_at = poses
-        twists /= max(self._due - now, tick)
+        self._send(self.links, twists / max(self._due - now, tick))
+
+    def hold(self, targets: dict[str, Array], due: float) -> None:
+        """Loose objects, and the pose row that each is to have at `due`. Others are let go."""
+        self.held = {name: row for name, row in targets.items() if np.isfinite(row).all() and row[3:].any()}
+        self._due = due if self.held else self._due
+
+    def carry(self, poses: dict[str, Array], now: float, tick: float, step: float) -> None:
+        """The same as `drive` for held objects, which keep their weight and so sink during a tick."""
+        seconds = max(self._due - now, tick)
+        targets = np.array([self.held[name] for name in poses])
+        targets[:, 2] += _GRAVITY * (tick + step) / 2 * seconds
+        self._send(list(poses), _ways(np.array(list(poses.values())), targets) / seconds)
+
+    def _send(self, names: list[str], twists: Array) -> None:
         twists[:, :3] /= np.maximum(np.linalg.norm(twists[:, :3], axis=1) / FASTEST, 1)[:, None]
-        for link, twist in zip(self.links, twists.tolist(), strict=True):
-            self._physics.drive_link(link, twist)
+        for name, twist in zip(names, twists.tolist(), strict=True):
+            self._physics.drive_link(name, twist)
+
+
+def _ways(poses: Array, targets: Array) -> Array:
+    """The shift and the turn from each pose row to its target, in its own frame."""
+    to_local = Rotation.from_quat(poses[:, 3:]).inv()
+    turn = (to_local * Rotation.from_quat(targets[:, 3:])).as_rotvec()
+    return np.hstack([to_local.apply(targets[:, :3] - poses[:, :3]), turn])

@@ -53,10 +53,14 @@ class Simulation:
 
     def step(self) -> None:
         """Advance one tick."""
-        tick = self.scenario.physics.tick
+        tick, objects = self.scenario.physics.tick, self.scenario.world.objects
         for puppet in self.people.values():
             first = self._rows[puppet.links[0]]
             puppet.drive(self.poses[first : first + len(puppet.links)], self.time, tick)
+            held = [name for name in puppet.held if name in self._rows and name in objects]
+            if held:
+                poses = {name: self.poses[self._rows[name]] for name in held}
+                puppet.carry(poses, self.time, tick, self.scene.step)
         frames = self.physics.step(self._servo)
         self.tick += 1
         self.frames = [self.robots[frame.robot].with_noise(frame) for frame in frames]

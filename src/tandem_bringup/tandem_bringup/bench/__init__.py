@@ -1,10 +1,11 @@
 """Benchmarks. Each score is a ratio, so that it says something on any machine."""
 
+from tandem_bringup.bench.people_bench import bench_people
 from tandem_bringup.bench.scenario_bench import bench_scenario
 from tandem_bringup.bench.score import Score
 from tandem_core.errors import InputError, suggestion
 
-BENCHMARKS = {"apartment": bench_scenario}
+BENCHMARKS = {"apartment": bench_scenario, "people": bench_people}
 
 
 def run_benchmarks(name: str | None, seconds: float) -> list[Score]:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from tandem_core.frames import Array, Pose2
-from tandem_human.behaviour.hands_at_work import HandsAtWork
+from tandem_human.behaviour.hands_at_work import HandsAtWork, Script
 from tandem_human.behaviour.obstacles import densified, gaps
 from tandem_human.behaviour.pedestrian import Pedestrian, Skill
 from tandem_human.behaviour.scene import Scene
@@ -41,15 +41,15 @@ class Approach:
             here, walks = self._hands.workplace(point), self._walks(point)
             plan = planner.plan(goal, here, partial(self._costs, walks, failed))
             if isinstance(plan, Miss):
+                yield from self._try_anyway(goal, plan)
                 raise ActionFailed(plan.reason, plan.distance * self._scale)
             if plan.fit.place is here:
                 return plan
-            where = plan.fit.place.where
-            yield from self._walk_into(Pose2(where.x * self._scale, where.y * self._scale, where.yaw))
+            yield from self._walk_into(plan.fit.place.where)
             yield from self._legs.halt()
             if adjusted := planner.adjusted(goal, plan.fit, self._hands.workplace(point)):
                 return adjusted
-            failed.append(where)
+            failed.append(plan.fit.place.where)
         raise ActionFailed("the way there is blocked", math.dist(self._legs.where.xy, point[:2]))
 
     def leave(self) -> Skill:
@@ -71,6 +71,15 @@ class Approach:
             return None
         x, y = places[costs.argmin()].tolist()
         return Pose2(x, y, math.atan2(point[1] - y, point[0] - x))
+
+    def _try_anyway(self, goal: Goal, miss: Miss) -> Script:
+        """Goes and stretches for it, so that the recording shows how near one can get."""
+        if (nearest := miss.nearest) is not None and goal.brought is None:
+            yield from self._walk_into(nearest.place.where)
+            yield from self._legs.halt()
+            here = self._hands.workplace(goal.pose[:3, 3] * self._scale)
+            if plan := self._hands.planner.stretch(goal, nearest, here):
+                yield from self._hands.extend(plan, goal.primitive(nearest.sides), None)
 
     def _walks(self, point: Array) -> Walks:
         """Metres of walking from here to places round a point."""
@@ -98,7 +107,8 @@ class Approach:
             free &= np.linalg.norm(stances[:, :2] - where.xy, axis=1) > 0.05
         return np.where(free & (floor.clearance(places) > 0.1), costs, math.inf)
 
-    def _walk_into(self, place: Pose2) -> Skill:
+    def _walk_into(self, stance: Pose2) -> Skill:
+        place = Pose2(stance.x * self._scale, stance.y * self._scale, stance.yaw)
         legs, floor = self._legs, self._routes.floor
         clear = [floor.clearance((place @ Pose2(-back)).xy) >= self._routes.radius for back in _RUN_UPS]
         back = _RUN_UPS[int(np.argmax(clear))]

@@ -1,16 +1,31 @@
 """All people of a scenario, living in one scene."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
+from tandem_core.frames import Array
 from tandem_core.scenario import Scenario
 from tandem_human.behaviour.life import Life
 from tandem_human.behaviour.obstacles import Disc
 from tandem_human.behaviour.scene import Scene
 from tandem_human.behaviour.spots import BODY_RADIUS
 from tandem_human.behaviour.surroundings import Surroundings
+from tandem_human.body.pose import BodyPose
 from tandem_human.motion.model import FRAME_TIME
 from tandem_human.motion.pose_queue import Frame
 
 # Seconds for which pose queues are filled ahead. It is also how long people take to react.
 LEAD = 0.2
+
+
+def segment_rows(frames: Sequence[Frame]) -> Array:
+    """Everybody's segments as pose rows (people, 16, 7), worked out in one go."""
+    poses = [frame.pose for frame in frames]
+    rows = BodyPose(np.zeros((len(poses), 3)), np.array([pose.turns for pose in poses])).rows()
+    rows[..., :3] *= np.array([pose.scale for pose in poses])[:, None, None]
+    rows[..., :3] += np.array([pose.root for pose in poses])[:, None]
+    return rows
 
 
 class Crowd:

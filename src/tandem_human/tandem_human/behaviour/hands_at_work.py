@@ -12,8 +12,9 @@ from tandem_human.body import joints, skeleton
 from tandem_human.body.kinematics import pose_of, segment_frames
 from tandem_human.handling import novelty
 from tandem_human.handling.fitting import Fit
-from tandem_human.handling.movement import Load, Movement
+from tandem_human.handling.movement import Movement
 from tandem_human.handling.planner import Plan, Planner, carried_pose
+from tandem_human.handling.shaping import Load
 from tandem_human.handling.things import Hold, Thing, rescaled
 from tandem_human.handling.workplace import Workplace
 from tandem_human.motion.mover import Mover

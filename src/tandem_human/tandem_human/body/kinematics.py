@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from tandem_core.frames import Array
-from tandem_geometry.compiled import compiled
+from tandem_geometry.compiled import compiled, compiled_lean
 from tandem_human.body import joints, skeleton
 from tandem_human.body.pose import BodyPose
 
@@ -36,7 +36,7 @@ def _turns(postures: Array) -> Array:
     return turns
 
 
-@compiled
+@compiled_lean
 def place_segments(posture: Array, frames: Array, axes: Array) -> None:
     """Fills `frames` (16, 3, 4) with each segment's rotation and origin, and `axes` (40, 3)."""
     for row in range(3):

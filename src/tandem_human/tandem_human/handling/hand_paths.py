@@ -8,8 +8,9 @@ from tandem_core.frames import Array
 from tandem_human import quaternions
 
 _LIFT = 0.045
-# A hand that rises or sinks close to the body does so this far ahead of the hips.
-_CLOSE = 0.12
+# A hand that rises close to the body does so this far ahead of it, by height: at the chest it must
+# keep away from the shoulder.
+_HEIGHTS, _CLOSE = (0.9, 1.3, 1.9), (0.03, 0.27, 0.2)
 
 
 def detours(start: Array, end: Array, fingers: Array, shares: Array) -> Iterator[Array]:
@@ -20,7 +21,7 @@ def detours(start: Array, end: Array, fingers: Array, shares: Array) -> Iterator
     up, rise = quaternions.Z, end[2] - start[2]
     back = -quaternions.unit(end * (1, 1, 0) + (1e-6, 0, 0))
     out = np.array([0.0, np.copysign(1.0, start[1]), 0.0])
-    drawn_in = np.array([min(start[0], _CLOSE), start[1], end[2]])
+    drawn_in = np.array([np.interp(end[2], _HEIGHTS, _CLOSE), start[1], end[2]])
     handles = [
         (drawn_in + 0.12 * up, end + 0.2 * back + 0.1 * up),
         (drawn_in + 0.05 * up, end + 0.35 * back + 0.03 * up),

@@ -18,10 +18,11 @@ _SHOULDER = skeleton.HIP_HEIGHT + 0.48
 
 @dataclass(frozen=True)
 class Miss:
-    """`distance` is NaN when no attempt could be made at all."""
+    """`nearest` is the attempt that came closest. Without any, `distance` is NaN."""
 
     reason: str
     distance: float
+    nearest: Fit | None = None
 
 
 def explain(goal: Goal, tried: list[Fit]) -> Miss:
@@ -35,15 +36,15 @@ def explain(goal: Goal, tried: list[Fit]) -> Miss:
     unhindered = solver.solve(best.posture, aim_rows(best.option.aims), standing_in(best.place.rest))
     distance, angle = np.max([aim.error(unhindered) for aim in best.option.aims], axis=0)
     hindrance = best.place.body_obstruction(unhindered[None], goal.brought and goal.brought.thing)
-    if hindrance is not None and distance + _TURN * angle < (best.distance + _TURN * best.angle) / 2:
+    if hindrance is not None and distance + _TURN * angle < 0.7 * (best.distance + _TURN * best.angle):
         reason = f"{hindrance.name} is in the way"
-    elif best.distance < 2 * NEAR_ENOUGH[0]:
+    elif best.angle > NEAR_ENOUGH[1] and best.distance < 2 * NEAR_ENOUGH[0]:
         reason = f"the hand cannot be turned that way, by {math.degrees(best.angle):.0f} degrees"
     elif point[2] - _SHOULDER > math.hypot(*point[:2]):
         reason = "it is too high"
     else:
         reason = "it is too far from any place to stand"
-    return Miss(reason, _shortfall(best))
+    return Miss(reason, _shortfall(best), best)
 
 
 def _shortfall(fit: Fit) -> float:

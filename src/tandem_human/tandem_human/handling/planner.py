@@ -13,13 +13,14 @@ from tandem_human.body.kinematics import segment_frames
 from tandem_human.handling import fitting, graph
 from tandem_human.handling.carrying import carrying
 from tandem_human.handling.fitting import Fit, as_right_hand
-from tandem_human.handling.goals import Goal, Sides
+from tandem_human.handling.goals import Goal, Option, Sides
 from tandem_human.handling.hands import grip_frames
 from tandem_human.handling.misses import Miss, explain
-from tandem_human.handling.movement import Load, Movement, Timing, movement
+from tandem_human.handling.movement import Movement, Timing
 from tandem_human.handling.sample_index import index_of
-from tandem_human.handling.stances import seen_from, stances_round
-from tandem_human.handling.things import Hold
+from tandem_human.handling.shaping import Load, shaped
+from tandem_human.handling.stances import cramp, seen_from, stances_round
+from tandem_human.handling.things import Hold, Thing
 from tandem_human.handling.workplace import Obstruction, Workplace
 from tandem_human.motion.model import MotionModel
 from tandem_human.motion.walker import standing_posture
@@ -30,8 +31,8 @@ WalkingCosts = Callable[[Array], Array]
 # Places are compared in batches: their size, their number, and the options tried at each place.
 _BATCH = 5
 _SEARCHES = {False: (3, 2), True: (14, 3)}
-# In units of strain: a metre of walking, taking any step at all, and using the left hand.
-_PER_METRE, _STEPPING, _LEFT_HAND = 0.06, 0.25, 0.2
+# In units of strain: a metre of walking, any step at all, the left hand, and no room for the arm.
+_PER_METRE, _STEPPING, _LEFT_HAND, _CRAMPED = 0.06, 0.25, 0.2, 3.0
 # Metres of a sample's misfit that count as a strain of 1.
 _MISFIT = 0.08
 # Metres of air that a body needs to walk into a place, swaying as it does.
@@ -76,12 +77,23 @@ class Planner:
     def adjusted(self, goal: Goal, earlier: Fit, here: Workplace) -> Plan | None:
         """An earlier choice, for the place that the person has really come to."""
         options = goal.options(here.to_local, earlier.sides)
-        options.sort(key=lambda each: sum(sum(a.error(earlier.posture)) for a in each.aims) + each.penalty / 9)
+        options.sort(key=lambda each: _misfit(each, earlier.posture))
         for option in options[:2]:
             fit = fitting.exact(goal, here, earlier.sides, option, earlier.latent, earlier.posture)
             if fit.works and isinstance(found := self._carried_out(goal, fit), Plan):
                 return found
         return None
+
+    def stretch(self, goal: Goal, nearest: Fit, here: Workplace) -> Plan | None:
+        """Empty hands as near to a goal as they get, if they get there unhindered."""
+        options = goal.options(here.to_local, nearest.sides)
+        option = min(options, key=lambda each: _misfit(each, nearest.posture))
+        fit = fitting.exact(goal, here, nearest.sides, option, nearest.latent, nearest.posture)
+        if goal.brought is not None or fit.obstruction is not None:
+            return None
+        curves = self._curves(goal.primitive(fit.sides), fit.latent, fit.sides)
+        out = shaped(here, curves, (here.rest, fit.posture), fit.sides, None, self.timing)
+        return Plan(fit, out) if isinstance(out, Movement) else None
 
     def way_back(
         self, place: Workplace, node: str, posture: Array, sides: Sides, load: Load | None
@@ -92,7 +104,7 @@ class Planner:
         hand = grip_frames(as_right_hand(posture, sides)[None], joints.RIGHT)
         latent = index.latents[index.nearest(hand[:, :3, 3])[0][0]]
         curves = self._curves(homeward, latent, sides)
-        found = movement(place, curves, (place.rest, posture), sides, load, self.timing)
+        found = shaped(place, curves, (place.rest, posture), sides, load, self.timing)
         return found[::-1] if isinstance(found, Movement) else found
 
     def _curves(self, node: str, latent: Array, sides: Sides) -> tuple[Array, Array]:
@@ -105,18 +117,20 @@ class Planner:
         if (brought := goal.brought) is not None:
             poses = (carried_pose(brought, place.rest), fitting.thing_pose(option, fit.posture))
             load = Load(brought.thing, poses, (brought.grasp, option.grasp))
+        lifted = (None, None) if goal.taken is None else self._lifted(goal.taken, fit, node)
+        if isinstance(lifted, Obstruction):
+            return lifted
         curves = self._curves(node, fit.latent, fit.sides)
-        out = movement(place, curves, (place.rest, fit.posture), fit.sides, load, self.timing)
-        if isinstance(out, Obstruction):
-            return out
-        if goal.taken is None:
-            return Plan(fit, out)
-        pose = fitting.thing_pose(option, fit.posture)
-        hold = carrying(goal.taken, option.grasp, pose, self._standing)
+        out = shaped(place, curves, (place.rest, fit.posture), fit.sides, load, self.timing)
+        return out if isinstance(out, Obstruction) else Plan(fit, out, *lifted)
+
+    def _lifted(self, thing: Thing, fit: Fit, node: str) -> tuple[Movement, Hold] | Obstruction:
+        place, grasp, pose = fit.place, fit.option.grasp, fitting.thing_pose(fit.option, fit.posture)
+        hold = carrying(thing, grasp, pose, self._standing)
         laden = replace(place, rest=with_arms(place.rest, hold.arms), holds=(*place.holds, hold))
-        load = Load(goal.taken, (carried_pose(hold, laden.rest), pose), (option.grasp,) * 2)
-        back = self.way_back(laden, node, fit.posture, fit.sides, load)
-        return back if isinstance(back, Obstruction) else Plan(fit, out, back, hold)
+        load = Load(thing, (carried_pose(hold, laden.rest), pose), (grasp, grasp))
+        back = laden.crowding(_AIR / 2) or self.way_back(laden, node, fit.posture, fit.sides, load)
+        return back if isinstance(back, Obstruction) else (back, hold)
 
     def _places(
         self, goal: Goal, here: Workplace, walking: WalkingCosts, wide: bool
@@ -128,6 +142,7 @@ class Planner:
             costs = _PER_METRE * walking(stances) + _STEPPING
             stances = np.vstack([(here.where.x, here.where.y, here.where.yaw), stances[costs < np.inf]])
             costs = np.r_[0, costs[costs < np.inf]] + _LEFT_HAND * (sides == (joints.LEFT,))
+            costs += _CRAMPED * cramp(stances, goal.pose[2, 3], sides, here.world.rows)
             index = index_of(self.model, goal.primitive(sides))
             misfits = fitting.search(index, seen_from(stances, goal.pose), sides, goal.is_grip_frame)[1]
             ranks = costs + (misfits / _MISFIT) ** 2
@@ -140,9 +155,15 @@ class Planner:
                     yield cost, here, sides
             elif (cell := (round(x / 0.07), round(y / 0.07), round(yaw / 0.5), sides)) not in seen:
                 place = replace(here, where=Pose2(x, y, wrap_angle(yaw)), rest=rest)
-                if place.has_room(_AIR):
+                if place.crowding(_AIR) is None:
                     seen.add(cell)
                     yield cost, place, sides
+
+
+def _misfit(option: Option, posture: Array) -> float:
+    """How far a posture is from meeting an option, in metres."""
+    errors = np.array([aim.error(posture) for aim in option.aims])
+    return float((errors * (1, 0.2)).sum() + 0.01 * option.penalty)
 
 
 def with_arms(posture: Array, arms: dict[int, Array]) -> Array:

@@ -4,8 +4,9 @@ import numpy as np
 
 from tandem_human.body import joints
 from tandem_human.handling.fitting import Fit, as_right_hand, thing_pose
-from tandem_human.handling.movement import Movement, Timing, settled
+from tandem_human.handling.movement import Movement, Timing, rows_at
 from tandem_human.handling.primitive import Primitive
+from tandem_human.handling.settling import settled
 from tandem_human.handling.things import Thing
 
 # Shares of the learned turn that are tried, as room and the wrist allow.
@@ -18,7 +19,7 @@ def one_turn(
     """It starts and ends in the fit's posture."""
     changes, seconds = primitive.curves(primitive.draw(random, 1)[0][0])
     clock = np.linspace(0, seconds[-1], round(seconds[-1] / timing.pace / timing.dt) + 3)
-    changes = Movement(changes).at(np.interp(clock, seconds, np.arange(len(seconds)))).postures
+    changes = rows_at(changes, np.interp(clock, seconds, np.arange(len(seconds))))
     changes = as_right_hand(changes - np.linspace(changes[0], changes[-1], len(clock)), fit.sides)
     (aim,) = fit.option.aims
     held = aim.at(np.tile(aim.frames(fit.posture[None]), (len(clock), 1, 1)))
@@ -29,7 +30,7 @@ def one_turn(
 
     for size in _SIZES:
         rough = Movement(np.clip(fit.posture + size * changes, joints.LOW, joints.HIGH))
-        if isinstance(found := settled(fit.place, rough, [held], tool, timing), Movement):
+        if isinstance(found := settled(fit.place, rough, [held], tool, timing, True), Movement):
             turn = with_tool(found.postures)
             if tool is None or turn.thing_poses is None:
                 return turn

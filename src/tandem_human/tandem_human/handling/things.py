@@ -21,7 +21,9 @@ from tandem_human.ik.problem import Aim
 _HEAVY, _BULKY = 4.0, 0.2
 # From the grip to the hand's axis; a hand beside something flat needs this much height too.
 _PALM_DEPTH = abs(GRIPS[0][1, 3])
-_FROM_ABOVE_PENALTY = 0.25
+# How far from the near edge one palm goes at most. Two, for what is heavier, go twice as far.
+_PALM_INSIDE = 0.08
+_FROM_ABOVE_PENALTY, _FINGERS_PENALTY = 0.3, 0.15
 
 
 @dataclass(frozen=True)
@@ -116,10 +118,17 @@ class Thing:
         height = self.size[upright]
         level[:3, 3] = self.middle + up * np.clip(_PALM_DEPTH + 0.003 - height / 2, 0, 0.4 * height)
         frames = [level @ transform((0, 0, 0), yaw=quarter * math.pi / 2) for quarter in range(4)]
-        grasps = [
-            tuple(Grip(side, self._on_surface(frame, side), (PALM,)) for side in sides)
-            for frame in frames
-        ]
+        grasps = []
+        for frame in frames:
+            depth = float(np.abs(frame[:3, 0]) @ self.size)
+            # Metres from the middle towards the near edge, and what holding it there costs.
+            ways = [(max(depth / 2 - _PALM_INSIDE * len(sides), 0.0), 0.0)]
+            ways += [(depth / 2 + 0.01, _FINGERS_PENALTY)] * (self.mass < _HEAVY)
+            touching = [self._on_surface(frame, side) for side in sides]
+            for back, penalty in ways:
+                shifted = [each @ transform((-back, 0, 0)) for each in touching]
+                pairs = zip(sides, shifted, strict=True)
+                grasps.append(tuple(Grip(side, each, (PALM,), penalty) for side, each in pairs))
         if len(sides) == 1:
             ahead = max(frames, key=lambda frame: (pose @ frame)[0, 0])
             palm_down = transform((0, 0, 0), roll=math.pi / 2 if sides[0] == joints.LEFT else -math.pi / 2)

@@ -9,7 +9,7 @@ from tandem_core.frames import Array, Pose2
 from tandem_human.body import skeleton
 from tandem_human.handling.things import Hold, Thing
 from tandem_human.ik import shapes, solver
-from tandem_human.ik.problem import Setting, standing_in
+from tandem_human.ik.problem import BODY_MASSES, NO_AIMS, RELUCTANCE, Setting, standing_in
 
 # Metres of overlap that are put down to the arithmetic.
 TOLERANCE = 0.002
@@ -104,15 +104,20 @@ class Workplace:
 
     def point_obstruction(self, points: Array, but: Thing | None = None) -> Obstruction | None:
         obstacles = self.without(but)
-        depths = -shapes.distances_to(obstacles.rows, np.ascontiguousarray(points))
+        depths = -shapes.distances_to(obstacles.rows, points)
         worst = int(depths.argmax())
         return Obstruction(str(obstacles.names[worst]), depths[worst]) if depths[worst] > TOLERANCE else None
 
-    def has_room(self, air: float) -> bool:
-        """Whether the resting body, feet included, has this much air between it and all but the floor."""
-        probes = shapes.BODY_PROBES + air * np.eye(7)[4]
+    def crowding(self, air: float) -> Obstruction | None:
+        """What, besides the floor, is closer than `air` to the resting body or to what it carries."""
+        held = [hold.thing.name for hold in self.holds]
+        others = np.flatnonzero(~np.isin(self.near.names, held))[1:]
+        solids, probes = self.near.rows[others], shapes.BODY_PROBES + air * np.eye(7)[4]
         probes[:, 6] = 0
-        setting = self._standing._replace(solids=self.near.rows[1:].copy(), probes=probes)
-        if solver.deepest_intrusion(self.rest[None], np.empty((1, 0, 16)), setting)[0] > 0:
-            return False
-        return not any(self.thing_obstruction(h.thing, h.carried[None]) for h in self.holds)
+        setting = Setting(NO_AIMS, solids, probes, BODY_MASSES, RELUCTANCE)
+        depth, solid = solver.deepest_intrusion(self.rest[None], np.empty((1, 0, 16)), setting)
+        for hold in self.holds if len(others) else ():
+            points = hold.thing.skin @ hold.carried[:3, :3].T + hold.carried[:3, 3]
+            depths = air - shapes.distances_to(solids, points)
+            depth, solid = max((depth, solid), (float(depths.max()), int(depths.argmax())))
+        return Obstruction(str(self.near.names[others[solid]]), depth) if depth > 0 else None

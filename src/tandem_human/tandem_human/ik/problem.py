@@ -87,7 +87,7 @@ def _body_masses() -> Array:
 
 
 BODY_MASSES = _body_masses()
-NO_SOLIDS = np.empty((0, 16))
+NO_SOLIDS, NO_AIMS = np.empty((0, 16)), np.empty((0, 9))
 
 
 def standing_in(posture: Array, solids: Array = NO_SOLIDS) -> Setting:
@@ -98,4 +98,4 @@ def standing_in(posture: Array, solids: Array = NO_SOLIDS) -> Setting:
 
 
 def aim_rows(aims: Sequence[Aim]) -> Array:
-    return np.concatenate([aim.rows() for aim in aims], axis=-2) if aims else np.empty((0, 9))
+    return np.concatenate([aim.rows() for aim in aims], axis=-2) if aims else NO_AIMS

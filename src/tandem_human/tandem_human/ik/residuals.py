@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tandem_core.frames import Array
-from tandem_geometry.compiled import compiled
+from tandem_geometry.compiled import compiled, compiled_lean
 from tandem_human.body import joints, kinematics, skeleton
 from tandem_human.ik import shapes
 from tandem_human.ik.problem import Setting
@@ -42,7 +42,7 @@ def new_sums() -> Sums:
     return Sums(square, np.zeros(size), np.zeros(2), frames, axes, np.zeros(size), used, ends)
 
 
-@compiled
+@compiled_lean
 def evaluate(
     posture: Array, prior: Array, aims: Array, setting: Setting, firmness: float, sums: Sums
 ) -> float:
@@ -59,7 +59,7 @@ def evaluate(
     return cost + _balance(setting, firmness, sums)
 
 
-@compiled
+@compiled_lean
 def find_intrusions(posture: Array, setting: Setting, sums: Sums) -> None:
     """Fills `sums.worst`."""
     kinematics.place_segments(posture, sums.frames, sums.axes)
@@ -68,7 +68,7 @@ def find_intrusions(posture: Array, setting: Setting, sums: Sums) -> None:
     _own_body(setting.probes, 0.0, sums)
 
 
-@compiled
+@compiled_lean
 def _placed(frames: Array, segment: int, x: float, y: float, z: float, w: float) -> Vector:
     return (
         frames[segment, 0, 0] * x + frames[segment, 0, 1] * y + frames[segment, 0, 2] * z
@@ -80,14 +80,14 @@ def _placed(frames: Array, segment: int, x: float, y: float, z: float, w: float)
     )  # fmt: skip
 
 
-@compiled
+@compiled_lean
 def _point(frames: Array, table: Array, index: int) -> Vector:
     """Of a row that starts with a segment and a point in it."""
     segment = int(table[index, 0])
     return _placed(frames, segment, table[index, 1], table[index, 2], table[index, 3], 1.0)
 
 
-@compiled
+@compiled_lean
 def _pull(sums: Sums, segment: int, point: Vector, w: float, along: Vector) -> None:
     """Adds to the row how a point (w = 1) or a direction (w = 0) of a segment moves `along`."""
     row, frames, axes = sums.row, sums.frames, sums.axes
@@ -105,7 +105,7 @@ def _pull(sums: Sums, segment: int, point: Vector, w: float, along: Vector) -> N
             )
 
 
-@compiled
+@compiled_lean
 def _commit(sums: Sums, residual: float, weight: float) -> float:
     """Adds the row to the normal equations, clears it, and returns its cost."""
     row, used, hessian, count = sums.row, sums.used, sums.hessian, 0
@@ -122,12 +122,12 @@ def _commit(sums: Sums, residual: float, weight: float) -> float:
     return (weight * residual) ** 2
 
 
-@compiled
+@compiled_lean
 def _unit(axis: int, length: float) -> Vector:
     return length * (axis == 0), length * (axis == 1), length * (axis == 2)
 
 
-@compiled
+@compiled_lean
 def _aims(aims: Array, firmness: float, sums: Sums) -> float:
     cost = 0.0
     for aim in aims:
@@ -138,7 +138,7 @@ def _aims(aims: Array, firmness: float, sums: Sums) -> float:
     return cost
 
 
-@compiled
+@compiled_lean
 def _obstacles(setting: Setting, firmness: float, sums: Sums) -> float:
     probes, solids, cost, first = setting.probes, setting.solids, 0.0, 0
     while first < len(probes):
@@ -166,7 +166,7 @@ def _obstacles(setting: Setting, firmness: float, sums: Sums) -> float:
     return cost
 
 
-@compiled
+@compiled_lean
 def _own_body(probes: Array, firmness: float, sums: Sums) -> float:
     capsules, ends, cost = shapes.CAPSULES, sums.ends, 0.0
     for index in range(len(capsules)):
@@ -201,7 +201,7 @@ def _own_body(probes: Array, firmness: float, sums: Sums) -> float:
     return cost
 
 
-@compiled
+@compiled_lean
 def _balance(setting: Setting, firmness: float, sums: Sums) -> float:
     masses, feet, cost = setting.masses, setting.feet, 0.0
     for axis in range(2 if len(masses) else 0):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tandem_core.frames import Array
-from tandem_geometry.compiled import compiled
+from tandem_geometry.compiled import compiled, compiled_lean
 from tandem_geometry.solids import Solid
 from tandem_human.body import skeleton
 
@@ -69,17 +69,22 @@ def scaled_rows(rows: Array, factor: float) -> Array:
 
 
 @compiled
-def distances_to(rows: Array, points: Array) -> Array:
-    """For each solid, the signed distance of the nearest of the points (n, 3)."""
-    distances = np.full(len(rows), np.inf)
+def distances(rows: Array, points: Array) -> Array:
+    """Signed, with a row for each solid and a column for each of the points (n, 3)."""
+    found = np.empty((len(rows), len(points)))
     for index in range(len(rows)):
-        for point in points:
-            gap = solid_distance(rows, index, point[0], point[1], point[2])[0]
-            distances[index] = min(distances[index], gap)
-    return distances
+        for number in range(len(points)):
+            x, y, z = points[number, 0], points[number, 1], points[number, 2]
+            found[index, number] = solid_distance(rows, index, x, y, z)[0]
+    return found
 
 
-@compiled
+def distances_to(rows: Array, points: Array) -> Array:
+    """For each solid, that of the nearest point."""
+    return np.asarray(distances(np.ascontiguousarray(rows), np.ascontiguousarray(points)).min(1))
+
+
+@compiled_lean
 def solid_distance(
     rows: Array, index: int, x: float, y: float, z: float
 ) -> tuple[float, float, float, float]:
@@ -109,7 +114,7 @@ def solid_distance(
     return gap, away_x, away_y, s[12] * u + s[13] * v + s[14] * w
 
 
-@compiled
+@compiled_lean
 def _corner(a: float, b: float, c: float) -> tuple[float, float, float, float]:
     """Distance and direction for a point that is this far beyond each of three faces."""
     most = max(a, b, c)

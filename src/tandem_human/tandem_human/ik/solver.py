@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from tandem_core.frames import Array
-from tandem_geometry.compiled import compiled
+from tandem_geometry.compiled import compiled, compiled_lean
 from tandem_human.body import joints
 from tandem_human.ik import residuals
 from tandem_human.ik.problem import Setting
@@ -38,6 +38,9 @@ def solve_frames(priors: Array, aims: Array, moving: Array, setting: Setting) ->
     postures = priors.copy()
     for frame in range(1, len(postures) - 1):
         _move_solids(moving[frame], setting.solids)
+        # The frame before needed about the same correction.
+        for index in range(joints.SIZE):
+            postures[frame, index] += postures[frame - 1, index] - priors[frame - 1, index]
         _descend(postures[frame], priors[frame], aims[frame], setting, _FRAME_FIRMNESS, 8, sums, trial)
     return postures
 
@@ -64,7 +67,7 @@ def normal_equations(
     return sums.hessian, sums.gradient
 
 
-@compiled
+@compiled_lean
 def _move_solids(moving: Array, solids: Array) -> None:
     for row in range(len(moving)):
         for column in range(solids.shape[1]):
@@ -106,7 +109,7 @@ def _descend(
             damping = 6 * damping + 1.0
 
 
-@compiled
+@compiled_lean
 def _newton_step(posture: Array, sums: Sums, damping: float, factor: Array, step: Array) -> None:
     """By Cholesky's method. A joint that presses against its limit stays where it is."""
     for row in range(joints.SIZE):

@@ -3,7 +3,9 @@
 from collections import deque
 from dataclasses import dataclass, replace
 
-from tandem_core.frames import Array
+import numpy as np
+
+from tandem_core.frames import Array, matrix_of
 from tandem_human.body.pose import BodyPose
 
 _SAME_TIME = 1e-6
@@ -18,6 +20,9 @@ class Held:
     mass: float
     segment: int
     offset: Array
+
+    def pose(self, segment_rows: Array) -> Array:
+        return np.asarray(matrix_of(segment_rows[self.segment]) @ self.offset)
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ _CADENCES = (0.5, 2.0)
 _HIP_Y = float(skeleton.OFFSETS[skeleton.LEGS[0][0], 1])
 STANDING_ROOT_AND_FEET = np.array([0, 0, skeleton.HIP_HEIGHT, 0, _HIP_Y, 0, 0, 0, -_HIP_Y, 0, 0])
 USUAL = Style()
-_TUCKED = np.tile([-0.08, 0.08, -0.1, 0.25, 0.0, 0.0, 0.0], 2)
+_TUCKED = np.tile([-0.08, 0.1, -0.05, 0.25, 0.0, 0.0, 0.0], 2)
 
 
 class Walker:

@@ -1,0 +1,1 @@
+"""Posture and load of people at work, scored by RULA and REBA."""
