@@ -19,6 +19,7 @@ people:
   resident:
     height: 1.66
     speed: 0.7
+    gait: elderly
     fall: {probability: 0.5}
     routine:
       rooms:

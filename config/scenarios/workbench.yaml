@@ -13,12 +13,12 @@ world:
     cell: {outline: [[0, 0], [4.5, 0], [4.5, 4], [0, 4]], floor_color: "#9aa3a8"}
   objects:
     uprights: {model: shelf_uprights, pose: {x: 1.8, y: 3.75, yaw_deg: 90}}
-    shelf: {model: shelf_board, pose: {x: 1.8, y: 3.75, z: 1.4, yaw_deg: 90}}
+    shelf: {model: shelf_board, pose: {x: 1.8, y: 3.75, z: 1.2, yaw_deg: 90}}
     part_1: {model: housing, attach_to: shelf, pose: {x: -0.07, y: 0.28}}
     part_2: {model: housing, attach_to: shelf, pose: {x: -0.07}}
     part_3: {model: housing, attach_to: shelf, pose: {x: -0.07, y: -0.28}}
     bench: {model: bench_with_jigs, pose: {x: 4.05, y: 2.0}}
-    driver: {model: driver, attach_to: bench, pose: {x: -0.2, y: -0.5, z: 0.9}}
+    driver: {model: driver, attach_to: bench, pose: {x: -0.26, y: -0.5, z: 1.05}}
 
 people:
   worker:

@@ -64,23 +64,41 @@ def walk(seeds):
         runs = []
         for seed in seeds:
             random = np.random.default_rng(seed)
-            corners, speed, height = checks.drawn_path(random), *random.uniform(*zip(speeds, (1.5, 2.0), strict=True))
+            corners, speed, height = (
+                checks.drawn_path(random),
+                *random.uniform(*zip(speeds, (1.5, 2.0), strict=True)),
+            )
             done = checks.walk_along(corners, speed, seed, height=height, gait=gait)
             poses = done.poses()
             assert done.ends[0].state == "done", (seed, done.ends)
             slide, sunk = max(checks.foot_slides(poses)), max(0, -poses.undersides().min())
-            runs.append((slide, sunk, checks.off_path(poses, corners), checks.past_limits(poses)[0] / 1000))
+            runs.append(
+                (slide, sunk, checks.off_path(poses, corners), checks.past_limits(poses)[0] / 1000)
+            )
             if not np.less(runs[-1], (0.02, 0.01, 0.1, 1e-5)).all():
-                print(gait, seed, round(speed, 2), len(corners), np.round(runs[-1], 4), checks.past_limits(poses)[1], file=sys.stderr)
+                print(
+                    gait,
+                    seed,
+                    round(speed, 2),
+                    len(corners),
+                    np.round(runs[-1], 4),
+                    checks.past_limits(poses)[1],
+                    file=sys.stderr,
+                )
         rows.append([gait, len(runs), *(f"{1000 * each:.1f}" for each in np.max(runs, axis=0))])
-    table(["gait", "paths", "slide a step, mm", "sunk, mm", "off the path, mm", "past limit, deg"], rows)
+    table(
+        ["gait", "paths", "slide a step, mm", "sunk, mm", "off the path, mm", "past limit, deg"],
+        rows,
+    )
 
 
 def subjects(folder):
     """Trains once for each subject, without that subject."""
     with (folder / "index.csv").open() as index:
         listed = {row["file"]: row for row in csv.DictReader(index)}
-    trained_on = [each["file"] for each in read_yaml(SHIPPED.with_name("segments.yaml")).plain()["walk"]]
+    trained_on = [
+        each["file"] for each in read_yaml(SHIPPED.with_name("segments.yaml")).plain()["walk"]
+    ]
     straight = [file for file, row in listed.items() if row["description"] in STRAIGHT_WALKS]
     clips, rows = {f: retarget(read_bvh(folder / f)) for f in {*trained_on, *straight}}, []
     for subject in sorted({listed[file]["subject"] for file in straight}):
@@ -90,14 +108,29 @@ def subjects(folder):
             model = replace(model, **learn_walk(others, model.idle, 1.0, folder))
         errors, speeds = [], []
         for clip in (clips[file] for file in straight if listed[file]["subject"] == subject):
-            speed, *real = checks.speed_and_stride(clip.between(0.1, clip.duration).poses, clip.frame_time)
+            speed, *real = checks.speed_and_stride(
+                clip.between(0.1, clip.duration).poses, clip.frame_time
+            )
             walker = Walker(model, 1.0, Pose2())
             poses = BodyPose.series([walker.update(checks.DT, speed, 0.0) for _ in range(400)])
-            errors.append(100 * np.abs(np.divide(checks.speed_and_stride(poses[100:], checks.DT)[1:], real) - 1))
+            errors.append(
+                100
+                * np.abs(np.divide(checks.speed_and_stride(poses[100:], checks.DT)[1:], real) - 1)
+            )
             speeds.append(speed)
         figures = np.column_stack([np.mean(errors, axis=0), np.max(errors, axis=0)]).ravel()
-        rows.append([subject, len(errors), f"{min(speeds):.2f} to {max(speeds):.2f}", *(f"{each:.1f}" for each in figures)])
-    table(["left out", "walks", "m/s", "cadence, mean %", "worst %", "stride, mean %", "worst %"], rows)
+        rows.append(
+            [
+                subject,
+                len(errors),
+                f"{min(speeds):.2f} to {max(speeds):.2f}",
+                *(f"{each:.1f}" for each in figures),
+            ]
+        )
+    table(
+        ["left out", "walks", "m/s", "cadence, mean %", "worst %", "stride, mean %", "worst %"],
+        rows,
+    )
 
 
 def main():

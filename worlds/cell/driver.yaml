@@ -1,11 +1,11 @@
-# An in-line screwdriver that lies along y, with its bit towards -y.
+# A screwdriver that lies along x, with its bit ahead. It is gripped from the side.
 format_version: 1
-mass: 0.4
+mass: 0.2
 color: "#e3b81e"
 shapes:
-  - {size: [0.036, 0.15, 0.036], pose: {z: 0.018}}
-  - {size: [0.008, 0.06, 0.008], pose: {y: -0.105, z: 0.018}, color: "#30343a"}
+  - {size: [0.11, 0.032, 0.032], pose: {z: 0.016}}
+  - {size: [0.12, 0.007, 0.007], pose: {x: 0.115, z: 0.016}, color: "#30343a"}
 marks:
-  handle: {kind: grip, hand: right, pose: {z: 0.018, roll_deg: -90}}
-  handle_left: {kind: grip, hand: left, pose: {z: 0.018, roll_deg: 90, yaw_deg: 180}}
-  bit: {kind: tip, pose: {y: -0.135, z: 0.018, yaw_deg: -90}}
+  right_hand: {kind: grip, hand: right, pose: {z: 0.016, roll_deg: -25}}
+  left_hand: {kind: grip, hand: left, pose: {z: 0.016, roll_deg: 25}}
+  bit: {kind: tip, pose: {x: 0.175, z: 0.016}}

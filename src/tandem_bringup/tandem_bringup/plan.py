@@ -14,7 +14,16 @@ from tandem_core.scenario.loader import save_scenario
 from tandem_core.scenario.saving import INPUTS
 
 SCENARIO_FILE = "scenario.yaml"
-RUN_FILES = (SCENARIO_FILE, "run.h5", "result.json", "report.html", "ergonomics.csv", "map.yaml", "map.pgm", INPUTS)
+RUN_FILES = (
+    SCENARIO_FILE,
+    "run.h5",
+    "result.json",
+    "report.html",
+    "ergonomics.csv",
+    "map.yaml",
+    "map.pgm",
+    INPUTS,
+)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,9 @@ class RecorderNode(TandemNode):
         self._recorder = Recorder(setup.out / "run.h5", self.scenario, setup.figures())
         robots = self.scenario.robots
         self._done = {name: False for name, robot in robots.items() if robot.search or robot.tour}
-        self._done |= {name: False for name, it in self.scenario.people_present().items() if it.tasks}
+        self._done |= {
+            name: False for name, it in self.scenario.people_present().items() if it.tasks
+        }
         self._at_work: set[str] = set()
         self._is_over = False
         self._time = self._last_action = 0.0
@@ -115,7 +117,9 @@ class RecorderNode(TandemNode):
                 float(sum(thing.mass for thing in person.held if thing.hand in (side, "both")))
                 for side in ("left", "right")
             )
-            self._recorder.add_activity(records.Effort(time, person.name, held, left, right, person.far_from_data))
+            self._recorder.add_activity(
+                records.Effort(time, person.name, held, left, right, person.far_from_data)
+            )
 
     def _on_action(self, event: ActionEvent) -> None:
         if self._is_over:

@@ -32,7 +32,11 @@ def render_report(
     recording: Recording, scenario: Scenario, score: Score, trace_sha256: str, out: Path
 ) -> str:
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     entries, left_out = timeline(recording, score)
     minutes = round(scenario.hour_at() * 60)
@@ -99,7 +103,15 @@ def _work_tiles(metrics: Metrics) -> list[Tile]:
     for method in METHODS if "rula_max" in metrics else ():
         worst = int(metrics[f"{method.key}_max"] or 0)
         band = method.band_of(worst)
-        tiles.append(Tile(f"Worst {method.name}", f"{worst}", f"of {method.highest}", band.meaning, band.level >= 3))
+        tiles.append(
+            Tile(
+                f"Worst {method.name}",
+                f"{worst}",
+                f"of {method.highest}",
+                band.meaning,
+                band.level >= 3,
+            )
+        )
     return [
         *tiles,
         _measure("Hands above shoulder", metrics.get("hands_above_shoulder_s"), 1, "s"),

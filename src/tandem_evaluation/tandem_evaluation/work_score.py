@@ -36,4 +36,6 @@ def score_work(recording: Recording, scenario: Scenario) -> Verdict | None:
         "missed_m": max(misses, default=None),
     }
     workers = " and ".join(dict.fromkeys(event.person for event in events))
-    return Verdict(not faults, "; ".join(faults[:3]) or f"{workers} did {counted(done, 'action')}", metrics)
+    return Verdict(
+        not faults, "; ".join(faults[:3]) or f"{workers} did {counted(done, 'action')}", metrics
+    )

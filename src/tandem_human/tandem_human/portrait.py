@@ -7,10 +7,12 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from scipy.spatial import ConvexHull
 
 from tandem_core.frames import Array, transform
 from tandem_core.scenario.values import rgb
 from tandem_geometry.figure import Segment
+from tandem_geometry.solids import Solid
 from tandem_human import quaternions
 from tandem_human.body.mesh import Mesh
 
@@ -29,6 +31,16 @@ def posed_surfaces(segments: Iterable[Segment], rows: Array) -> list[Painted]:
             vertices = mesh.vertices @ quaternions.matrices(row[3:]).T + row[:3]
             painted.append((Mesh(vertices, mesh.faces), surface.color))
     return painted
+
+
+def solid_surface(solid: Solid) -> Painted:
+    """With flat faces."""
+    hull = ConvexHull(solid.hull_points())
+    corners = hull.points[hull.simplices]
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    inwards = (normals * hull.equations[:, :3]).sum(1) < 0
+    corners[inwards] = corners[inwards, ::-1]
+    return Mesh(corners.reshape(-1, 3), np.arange(3 * len(corners)).reshape(-1, 3)), solid.color
 
 
 def draw(

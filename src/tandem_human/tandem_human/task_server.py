@@ -44,7 +44,9 @@ class TaskServer:
             done = progress.state == ActionEvent.DONE
             cancelled = progress.state == ActionEvent.CANCELLED and handle.is_cancel_requested
             (handle.succeed if done else handle.canceled if cancelled else handle.abort)()
-            result = Perform.Result(state=progress.state, reason=progress.reason, missed=progress.missed)
+            result = Perform.Result(
+                state=progress.state, reason=progress.reason, missed=progress.missed
+            )
             result.actions_done = progress.index + done
             self._server.send_result(handle, result)
 
@@ -54,7 +56,10 @@ class TaskServer:
             actions = actions_of(handle.request, self._scenario)
         except InputError as error:
             handle.abort()
-            self._server.send_result(handle, Perform.Result(state=ActionEvent.FAILED, reason=error.cause, missed=math.nan))
+            self._server.send_result(
+                handle,
+                Perform.Result(state=ActionEvent.FAILED, reason=error.cause, missed=math.nan),
+            )
         else:
             person = handle.request.person
             self._handles[person, self._lives[person].assign(actions)] = handle

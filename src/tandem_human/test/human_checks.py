@@ -151,7 +151,9 @@ def off_path(poses, corners):
 def speed_and_stride(poses, frame_time):
     """Metres per second, strides per second and metres a stride, between the feet's crossings."""
     ankles, heading = poses.joints()[:, list(skeleton.FEET)], poses.heading()
-    lead = ((ankles[:, 0] - ankles[:, 1]) * np.c_[np.cos(heading), np.sin(heading), 0 * heading]).sum(1)
+    lead = (
+        (ankles[:, 0] - ankles[:, 1]) * np.c_[np.cos(heading), np.sin(heading), 0 * heading]
+    ).sum(1)
     crossings = np.flatnonzero(np.diff(np.sign(lead)))
     crossings = crossings[: len(crossings) - (len(crossings) + 1) % 2]
     strides, seconds = (len(crossings) - 1) / 2, np.ptp(crossings) * frame_time
@@ -179,7 +181,9 @@ def reachable_target(scene, height, random):
             continue
         posture, bend = standing.copy(), random.random() ** 3
         posture[arm] = random.uniform(joints.LOW[arm], joints.HIGH[arm])
-        posture[joints.TRUNK] = random.uniform(joints.LOW[joints.TRUNK], joints.HIGH[joints.TRUNK]) / 4
+        posture[joints.TRUNK] = (
+            random.uniform(joints.LOW[joints.TRUNK], joints.HIGH[joints.TRUNK]) / 4
+        )
         posture += bend * joints.by_name({"z": -0.35, "pelvis_flexion": 0.9, "l5_flexion": 0.4})
         posture += bend * joints.by_name({"hip_flexion": 1.7, "knee_flexion": 1.5})
         posture = solver.solve(posture, np.empty((0, 9)), standing_in(standing))
@@ -187,7 +191,11 @@ def reachable_target(scene, height, random):
         both = np.array([standing, joints.mirrored(posture) if side == "left" else posture])
         poses = pose_of(both, scale).placed(where)
         target = grip_frame(poses[1], side)
-        if poses.undersides().min() < -0.002 or furniture_depth(poses, solids) or trunk_depth(poses):
+        if (
+            poses.undersides().min() < -0.002
+            or furniture_depth(poses, solids)
+            or trunk_depth(poses)
+        ):
             continue
         if not near_things or any(_gap(solid, target[:3, 3]) < 0.25 for solid in solids):
             return str(side), target

@@ -41,7 +41,9 @@ def actions_of(goal: Perform.Goal, scenario: Scenario) -> tuple[Action, ...]:
 
 
 def _written(message: PersonAction) -> dict[str, Any]:
-    keys = {name: getattr(message, name) for name in ("object", "target", "hand", "seconds", "speed")}
+    keys = {
+        name: getattr(message, name) for name in ("object", "target", "hand", "seconds", "speed")
+    }
     keys |= {"at": [point.x, point.y, point.z] for point in message.at}
     keys["via"] = [[point.x, point.y] for point in message.via]
     for pose in message.pose:
@@ -49,5 +51,7 @@ def _written(message: PersonAction) -> dict[str, Any]:
         if not (np.isfinite(row).all() and 1e-6 < np.abs(row[3:]).max() < 1e6):
             raise InputError("a pose must be finite, and its orientation must not be zero")
         angles = Rotation.from_quat(row[3:]).as_euler("xyz", degrees=True, suppress_warnings=True)
-        keys["pose"] = dict(zip(Pose.model_fields, [*row[:3].tolist(), *angles.tolist()], strict=True))
+        keys["pose"] = dict(
+            zip(Pose.model_fields, [*row[:3].tolist(), *angles.tolist()], strict=True)
+        )
     return {"do": message.action} | {name: value for name, value in keys.items() if value}

@@ -45,7 +45,9 @@ class Puppet:
 
     def hold(self, targets: dict[str, Array], due: float) -> None:
         """Loose objects, and the pose row that each is to have at `due`. Others are let go."""
-        self.held = {name: row for name, row in targets.items() if np.isfinite(row).all() and row[3:].any()}
+        self.held = {
+            name: row for name, row in targets.items() if np.isfinite(row).all() and row[3:].any()
+        }
         self._due = due if self.held else self._due
 
     def carry(self, poses: dict[str, Array], now: float, tick: float, step: float) -> None:

@@ -52,12 +52,16 @@ class WebNode(TandemNode):
         while not self._api.orders.empty() and self._client.server_is_ready():
             order = self._api.orders.get()
             if order.actions:
-                goal = Perform.Goal(person=order.person, actions=list(map(action_message, order.actions)))
+                goal = Perform.Goal(
+                    person=order.person, actions=list(map(action_message, order.actions))
+                )
                 sent = self._client.send_goal_async(goal, partial(self._on_feedback, order.task))
                 self._goals[order.task] = sent
                 sent.add_done_callback(partial(self._on_accepted, order.task))
             elif order.task in self._goals:
-                self._goals[order.task].add_done_callback(lambda it: it.result().cancel_goal_async())
+                self._goals[order.task].add_done_callback(
+                    lambda it: it.result().cancel_goal_async()
+                )
 
     def _on_accepted(self, task: int, sent: Any) -> None:
         sent.result().get_result_async().add_done_callback(partial(self._on_result, task))

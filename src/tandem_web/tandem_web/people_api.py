@@ -85,7 +85,10 @@ class PeopleApi:
             self._tell({"type": "task", **self._tasks[task]})
 
     async def farewell(self) -> None:
-        ending = [w.socket.close(code=WSCloseCode.GOING_AWAY, message=b"the run has ended") for w in self._watchers]
+        ending = [
+            w.socket.close(code=WSCloseCode.GOING_AWAY, message=b"the run has ended")
+            for w in self._watchers
+        ]
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(*ending), 1.0)
 
@@ -126,7 +129,9 @@ class PeopleApi:
         self._tasks[task] = {"id": task, "person": person, "state": "running", "actions_done": 0}
         self._tasks[task] |= {"action": actions[0].in_words(), "reason": "", "missed_m": None}
         self.orders.put(Order(task, person, actions))
-        return web.json_response(self._tasks[task], status=202, headers={"Location": f"/api/tasks/{task}"})
+        return web.json_response(
+            self._tasks[task], status=202, headers={"Location": f"/api/tasks/{task}"}
+        )
 
     async def _one_task(self, request: web.Request) -> web.Response:
         return web.json_response(self._task_in(request))
@@ -141,7 +146,9 @@ class PeopleApi:
     async def _stream(self, request: web.Request) -> web.WebSocketResponse:
         watcher = _Watcher(self._person_in(request), web.WebSocketResponse(max_msg_size=1024))
         await watcher.socket.prepare(request)
-        watcher.send_soon({"type": "body", "person": watcher.person, "segments": self._segments[watcher.person]})
+        watcher.send_soon(
+            {"type": "body", "person": watcher.person, "segments": self._segments[watcher.person]}
+        )
         self._watchers.append(watcher)
         sending = asyncio.create_task(watcher.keep_sending())
         try:

@@ -16,12 +16,35 @@ from tandem_human.behaviour.crowd import Crowd, segment_rows
 from tandem_human.body import joints
 from tandem_human.handling.hands import grip_frames
 from tandem_human.handling.sample_index import features, index_of
+from tandem_human.handling.warm_up import warm_up
 from tandem_human.motion.model import load_model
 
 RATE = 30
 SPEED_TARGET, INDEX_TARGET, SAME_ERROR = 30.0, 10.0, 0.95
 CROWD, _IN_A_ROW, _CELL_PITCH = 20, 5, 5.5
 _QUERIES = 1000
+# Simulated seconds.
+_TURN = 2
+
+
+class _Shift:
+    """The seconds that a scenario's people have worked, summed, and the processor's for that."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.crowd, self.worked, self.cpu = Crowd(scenario, 1 / RATE), 0.0, 0.0
+        self._frame = 0
+
+    def go_on(self, frames: int) -> None:
+        crowd, began, last = self.crowd, time.process_time(), self._frame + frames
+        while crowd.lives and self._frame < last:
+            self._frame += 1
+            played = crowd.play(self._frame / RATE)
+            segment_rows(played)
+            self.worked += len(played) / RATE
+            # Whoever has finished leaves, so that no idle person flatters the score.
+            ended = [any(each.ends_task for each in frame.progress) for frame in played]
+            crowd.lives = [life for life, done in zip(crowd.lives, ended, strict=True) if not done]
+        self.cpu += time.process_time() - began
 
 
 def bench_people(name: str, _seconds: float) -> list[Score]:
@@ -31,35 +54,22 @@ def bench_people(name: str, _seconds: float) -> list[Score]:
 def _synthesis(name: str) -> list[Score]:
     """The whole of `workbench`, planning included: each of 20 workers alone, then all at once."""
     hall = _hall_of_cells(load_scenario("workbench"))
-    alone = [hall.model_copy(update={"people": dict([entry])}) for entry in hall.people.items()]
-    # Compiled code and indexes are made once, before any run's clock starts.
-    _worked(alone[0])
-    say(f"measuring each of {CROWD} workers alone, and then all together")
-    # Half before and half after, so that a machine that slows down favours neither side.
-    singles = [_worked(scenario) for scenario in alone[::2]]
-    crowd_seconds, crowd_cpu = _worked(hall)
-    singles += [_worked(scenario) for scenario in alone[1::2]]
-    seconds, cpu = np.sum(singles, axis=0).tolist()
-    one, all_together = cpu / seconds, CROWD * crowd_cpu / crowd_seconds
+    alone = [_Shift(hall.model_copy(update={"people": dict([it])})) for it in hall.people.items()]
+    together = _Shift(hall)
+    warm_up(together.crowd.lives[0].planner)
+    say(f"measuring each of {CROWD} workers alone, and all together")
+    # In turns, so that a machine whose speed changes favours neither side.
+    while any(shift.crowd.lives for shift in (together, *alone)):
+        for shift in (together, *alone):
+            shift.go_on(_TURN * RATE)
+    one = sum(shift.cpu for shift in alone) / sum(shift.worked for shift in alone)
+    all_together = CROWD * together.cpu / together.worked
     return [
         Score(f"{name}.speed", 1 / one, SPEED_TARGET, {"ms_a_frame": 1000 * one / RATE}),
-        Score(f"{name}.crowd", CROWD * one / all_together, 1.0, {"cost_in_people": all_together / one}),
+        Score(
+            f"{name}.crowd", CROWD * one / all_together, 1.0, {"cost_in_people": all_together / one}
+        ),
     ]
-
-
-def _worked(scenario: Scenario) -> tuple[float, float]:
-    """The seconds that everybody works, summed, and the processor's seconds that it takes."""
-    crowd, worked, frame = Crowd(scenario, 1 / RATE), 0.0, 0
-    began = time.process_time()
-    while crowd.lives:
-        frame += 1
-        frames = crowd.play(frame / RATE)
-        segment_rows(frames)
-        worked += len(frames) / RATE
-        ended = [any(each.ends_task for each in one.progress) for one in frames]
-        # Whoever has finished leaves, so that no idle person flatters the score.
-        crowd.lives = [life for life, done in zip(crowd.lives, ended, strict=True) if not done]
-    return worked, time.process_time() - began
 
 
 def _hall_of_cells(cell: Scenario) -> Scenario:
@@ -70,7 +80,11 @@ def _hall_of_cells(cell: Scenario) -> Scenario:
         moved = partial(_moved, x=column * _CELL_PITCH, y=row * _CELL_PITCH)
         for label, part in cell.world.objects.items():
             entry = part.model_dump()
-            entry = entry | {"attach_to": f"c{number}_{part.attach_to}"} if part.attach_to else moved(entry)
+            entry = (
+                entry | {"attach_to": f"c{number}_{part.attach_to}"}
+                if part.attach_to
+                else moved(entry)
+            )
             objects[f"c{number}_{label}"] = entry
         worker = cell.people["worker"].model_dump()
         for task in worker["tasks"]:
@@ -104,7 +118,10 @@ def _index(name: str) -> list[Score]:
         misses = index.frames[found, :3, 3] - targets[:, :3, 3]
         return min(times), float(np.linalg.norm(misses, axis=1).mean())
 
-    (scan_time, scan_error), (own_time, own_error) = timed(scan), timed(lambda: index.nearest(targets)[0])
+    (scan_time, scan_error), (own_time, own_error) = (
+        timed(scan),
+        timed(lambda: index.nearest(targets)[0]),
+    )
     times = {"index_us": 1e6 * own_time / _QUERIES, "scan_us": 1e6 * scan_time / _QUERIES}
     errors = {"index_error_m": own_error, "scan_error_m": scan_error}
     return [

@@ -51,7 +51,9 @@ def _layers_for(name: str, node: Node, settings: dict[str, list[str]]) -> list[N
     if not isinstance(node.value, dict):
         raise node.error(f"there is no setting {name[:80]}; {suggestion(name, settings)}")
     children = node.value.items()
-    return [each for key, child in children for each in _layers_for(f"{name}.{key}", child, settings)]
+    return [
+        each for key, child in children for each in _layers_for(f"{name}.{key}", child, settings)
+    ]
 
 
 def _layer(target: str, node: Node) -> Node:

@@ -110,7 +110,9 @@ def _name_fault(
             return ("object",), f"is {name[:80]!r}; {suggestion(name, loose)}"
         if objects[name].mass is None:
             return ("object",), f"is {name!r}, which is fixed; give it a mass to make it loose"
-        if action.do == "fasten" and all(mark.kind != "tip" for mark in objects[name].marks.values()):
+        if action.do == "fasten" and all(
+            mark.kind != "tip" for mark in objects[name].marks.values()
+        ):
             return ("object",), f"is {name!r}; a tool needs a mark of the kind tip"
     if (target := action.target) is None:
         return None

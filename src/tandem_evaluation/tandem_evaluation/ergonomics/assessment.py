@@ -82,8 +82,15 @@ def assess(recording: Recording) -> list[Strain]:
 class _Sheet:
     """Collects one person's scores, a block of states at a time."""
 
-    def __init__(self, person: str, actions: _History, activities: _History, efforts: _History) -> None:
-        self._person, self._actions, self._activities, self._efforts = person, actions, activities, efforts
+    def __init__(
+        self, person: str, actions: _History, activities: _History, efforts: _History
+    ) -> None:
+        self._person, self._actions, self._activities, self._efforts = (
+            person,
+            actions,
+            activities,
+            efforts,
+        )
         self._frames: list[Array] = []
         self._places: list[Array] = []
         self._worst: Worst | None = None
@@ -92,14 +99,18 @@ class _Sheet:
         activity = self._activities.at(block.times, "activity", "standing")
         at_work = ~self._actions.at(block.times, "ends_task", True) & np.isin(activity, _SCORED)
         prefix = f"{self._person}/"
-        columns = {n.removeprefix(prefix): c for c, n in enumerate(block.names) if n.startswith(prefix)}
+        columns = {
+            n.removeprefix(prefix): c for c, n in enumerate(block.names) if n.startswith(prefix)
+        }
         if not (at_work.any() and columns):
             return
         times, activity = block.times[at_work], activity[at_work]
         rows = {segment: block.poses[at_work, column] for segment, column in columns.items()}
         posture, action = posture_from(rows), self._actions.at(times, "action", "")
         working = activity == "working"
-        since = np.maximum(self._actions.at(times, "time", 0.0), self._activities.at(times, "time", 0.0))
+        since = np.maximum(
+            self._actions.at(times, "time", 0.0), self._activities.at(times, "time", 0.0)
+        )
         exertion = Exertion(
             (self._efforts.at(times, "left_kg", 0.0), self._efforts.at(times, "right_kg", 0.0)),
             repeated=working & np.char.startswith(action, "fasten"),
@@ -107,22 +118,42 @@ class _Sheet:
             seated=np.isin(activity, _SEATED),
         )
         frames = np.zeros(len(times), FRAME)
-        frames["time_s"], frames["far_from_data"] = times, self._efforts.at(times, "far_from_data", False)
+        frames["time_s"], frames["far_from_data"] = (
+            times,
+            self._efforts.at(times, "far_from_data", False),
+        )
         frames["shoulder_elevation_deg"] = np.maximum(*(arm.elevation for arm in posture.arms))
-        frames["hands_above_shoulder"] = posture.arms[0].above_shoulder | posture.arms[1].above_shoulder
+        frames["hands_above_shoulder"] = (
+            posture.arms[0].above_shoulder | posture.arms[1].above_shoulder
+        )
         for side, name in enumerate(("left", "right")):
             steps = {method.key: method.steps(posture, exertion, side) for method in METHODS}
             for key, own in steps.items():
                 frames[key] = np.maximum(frames[key], own["score"])
-            ranks = [own["score"] for own in steps.values()] + [np.sum(list(steps["rula"].values()), axis=0), frames["shoulder_elevation_deg"]]
+            ranks = [own["score"] for own in steps.values()] + [
+                np.sum(list(steps["rula"].values()), axis=0),
+                frames["shoulder_elevation_deg"],
+            ]
             at = int(np.lexsort(ranks[::-1])[-1])
             rank = tuple(int(each[at]) for each in ranks)
             if self._worst is None or rank > self._worst.rank:
-                filled = {key: {step: int(values[at]) for step, values in own.items()} for key, own in steps.items()}
-                self._worst = Worst(rank, float(times[at]), str(action[at]), name, bool(frames["far_from_data"][at]), filled)
+                filled = {
+                    key: {step: int(values[at]) for step, values in own.items()}
+                    for key, own in steps.items()
+                }
+                self._worst = Worst(
+                    rank,
+                    float(times[at]),
+                    str(action[at]),
+                    name,
+                    bool(frames["far_from_data"][at]),
+                    filled,
+                )
         self._frames.append(frames)
         marks = block.ticks[at_work] % max(round(_STEP / tick), 1) == 0
-        self._places.append(np.column_stack([rows["pelvis"][:, :2], times, activity == "walking"])[marks])
+        self._places.append(
+            np.column_stack([rows["pelvis"][:, :2], times, activity == "walking"])[marks]
+        )
 
     def strain(self, tick: float) -> Strain | None:
         if self._worst is None:
@@ -146,7 +177,9 @@ def strain_metrics(strains: list[Strain]) -> Metrics:
         for band in method.bands:
             seconds = sum(strain.seconds_in(method.key, band) for strain in strains)
             metrics[f"{method.key}_{band.label.replace(' ', '_')}_s"] = seconds
-    metrics |= {f"{flag}_s": sum(strain.seconds_with(flag) for strain in strains) for flag in _FLAGS}
+    metrics |= {
+        f"{flag}_s": sum(strain.seconds_with(flag) for strain in strains) for flag in _FLAGS
+    }
     metrics["shoulder_elevation_max_deg"] = float(frames["shoulder_elevation_deg"].max())
     metrics["distance_walked_m"] = sum(strain.walked for strain in strains)
     return metrics

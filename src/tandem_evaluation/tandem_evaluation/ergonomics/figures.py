@@ -47,21 +47,33 @@ class StrainFigures:
 def strain_figures(strain: Strain, recording: Recording, scenario: Scenario) -> StrainFigures:
     times = strain.frames["time_s"]
     start, span = float(times[0]), float(times[-1] - times[0]) + strain.tick
-    first, last = (np.minimum((t - start) / span * COLUMNS, COLUMNS - 1).astype(int) for t in (times, times + strain.tick))
+    first, last = (
+        np.minimum((t - start) / span * COLUMNS, COLUMNS - 1).astype(int)
+        for t in (times, times + strain.tick)
+    )
 
     def highest(name: str) -> Array:
         columns = np.zeros(COLUMNS, int)
         for offset in range(int((last - first).max()) + 1):
-            np.maximum.at(columns, np.minimum(first + offset, last), strain.frames[name].astype(int))
+            np.maximum.at(
+                columns, np.minimum(first + offset, last), strain.frames[name].astype(int)
+            )
         return columns
 
     rough = span / 8
-    step = min(size * 10 ** math.floor(math.log10(rough)) for size in (1, 2, 5, 10) if size * 10 ** math.floor(math.log10(rough)) >= rough)
+    step = min(
+        size * 10 ** math.floor(math.log10(rough))
+        for size in (1, 2, 5, 10)
+        if size * 10 ** math.floor(math.log10(rough)) >= rough
+    )
     marks = np.arange(math.ceil(start / step), (start + span) / step) * step
     return StrainFigures(
         strain,
         [(method, _steps(highest(method.key))) for method in METHODS],
-        {flag: [(a, b) for a, b, on in _runs(highest(flag)) if on] for flag in ("hands_above_shoulder", "far_from_data")},
+        {
+            flag: [(a, b) for a, b, on in _runs(highest(flag)) if on]
+            for flag in ("hands_above_shoulder", "far_from_data")
+        },
         [((mark - start) / span * COLUMNS, f"{mark:g} s") for mark in marks],
         (strain.worst.time - start) / span * COLUMNS,
         _views(strain, recording, scenario),
@@ -71,7 +83,14 @@ def strain_figures(strain: Strain, recording: Recording, scenario: Scenario) -> 
 def _runs(values: Array) -> list[tuple[int, int, int]]:
     """The start, length and value of each stretch of equal values."""
     starts = np.flatnonzero(np.diff(values, prepend=-1))
-    return list(zip(starts.tolist(), np.diff(starts, append=len(values)).tolist(), values[starts].tolist(), strict=True))
+    return list(
+        zip(
+            starts.tolist(),
+            np.diff(starts, append=len(values)).tolist(),
+            values[starts].tolist(),
+            strict=True,
+        )
+    )
 
 
 def _steps(scores: Array) -> str:
@@ -86,26 +105,52 @@ def _steps(scores: Array) -> str:
 def _views(strain: Strain, recording: Recording, scenario: Scenario) -> dict[str, list[Stroke]]:
     """From the worse side and from behind, each with what is furthest away first."""
     state, capsules = recording.state_at(strain.worst.time), recording.capsules(strain.person)
-    body, rows = body_in(state, strain.person, capsules), dict(zip(state.names, state.poses[0], strict=True))
+    body, rows = (
+        body_in(state, strain.person, capsules),
+        dict(zip(state.names, state.poses[0], strict=True)),
+    )
     assert body is not None
     pelvis = matrix_of(rows[recording.root_of(strain.person)])
     heading = math.atan2(-pelvis[0, 1], pelvis[1, 1])
     looks = scenario.people[strain.person].looks
-    colors = dict.fromkeys(_SLEEVES, looks.top) | dict.fromkeys(_TROUSERS, looks.trousers) | {"hindfoot": looks.shoes}
+    colors = (
+        dict.fromkeys(_SLEEVES, looks.top)
+        | dict.fromkeys(_TROUSERS, looks.trousers)
+        | {"hindfoot": looks.shoes}
+    )
     solids = _solids_near(pelvis[:2, 3], rows, scenario)
     views = {}
-    for name, turn in ((f"From the {strain.worst.side}", math.pi / 2 * (1 if strain.worst.side == "right" else -1)), ("From behind", 0.0)):
+    for name, turn in (
+        (
+            f"From the {strain.worst.side}",
+            math.pi / 2 * (1 if strain.worst.side == "right" else -1),
+        ),
+        ("From behind", 0.0),
+    ):
         middle = Pose2(pelvis[0, 3], pelvis[1, 3], heading) @ Pose2(0.2, 0.0, turn)
         strokes = []
-        for segment, *ends, radius in zip(capsules["segment"], body.starts[0], body.ends[0], body.radii, strict=True):
+        for segment, *ends, radius in zip(
+            capsules["segment"], body.starts[0], body.ends[0], body.radii, strict=True
+        ):
             depths, points = _seen(np.array(ends), middle)
             color = colors.get(segment.decode().removeprefix("l_").removeprefix("r_"), looks.skin)
             strokes.append((-depths.mean(), Stroke(_text(points), color, round(200 * radius, 1))))
         backdrop = []
         for solid in solids:
             depths, points = _seen(solid.hull_points(), middle)
-            backdrop.append((-depths.mean(), Stroke(_text(points[ConvexHull(points, qhull_options="QJ").vertices]), solid.color)))
-        views[name] = [stroke for layer in (backdrop, strokes) for _, stroke in sorted(layer, key=lambda each: each[0])]
+            backdrop.append(
+                (
+                    -depths.mean(),
+                    Stroke(
+                        _text(points[ConvexHull(points, qhull_options="QJ").vertices]), solid.color
+                    ),
+                )
+            )
+        views[name] = [
+            stroke
+            for layer in (backdrop, strokes)
+            for _, stroke in sorted(layer, key=lambda each: each[0])
+        ]
     return views
 
 

@@ -10,6 +10,8 @@ from tandem_core.frames import Array
 
 # The worksheets say "neutral", "twisted" or "abducted" and give no angle. These are ours, in degrees.
 NEUTRAL, ASKEW, ABDUCTED, DEVIATED, FULLY_TWISTED = 5.0, 10.0, 30.0, 10.0, 60.0
+# Our body has no collarbones. A real shoulder is raised with an arm that is lifted this far.
+SHOULDER_RAISED = 100.0
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,9 @@ def posture_from(rows: Mapping[str, Array]) -> Posture:
     """From pose rows (frames, 7) by H-Anim segment name."""
 
     def turn(segment: str, parent: str) -> Rotation:
-        return Rotation.from_quat(rows[parent][:, 3:]).inv() * Rotation.from_quat(rows[segment][:, 3:])
+        return Rotation.from_quat(rows[parent][:, 3:]).inv() * Rotation.from_quat(
+            rows[segment][:, 3:]
+        )
 
     def angles(segment: str, parent: str, order: str) -> Array:
         return np.asarray(turn(segment, parent).as_euler(order, True, suppress_warnings=True).T)
@@ -67,7 +71,9 @@ def posture_from(rows: Mapping[str, Array]) -> Posture:
         wrist, deviation, _ = angles(f"{side}_hand", f"{side}_forearm", "XYZ")
         shoulder, hand, chest = (rows[name] for name in (f"{side}_upperarm", f"{side}_hand", "t10"))
         to_chest = Rotation.from_quat(chest[:, 3:]).inv()
-        shoulder_out, hand_out = (outwards * to_chest.apply(each[:, :3] - chest[:, :3])[:, 1] for each in (shoulder, hand))
+        shoulder_out, hand_out = (
+            outwards * to_chest.apply(each[:, :3] - chest[:, :3])[:, 1] for each in (shoulder, hand)
+        )
         return Arm(
             np.where((ahead < 0) & (up < 0), -elevation, elevation),
             np.degrees(np.arcsin(np.clip(outwards * aside, -1, 1))),
@@ -104,8 +110,8 @@ def passed(values: Array, *thresholds: float) -> Array:
 
 def upper_arm_score(arm: Arm) -> Array:
     """The same in both methods."""
-    raised = np.where(arm.elevation < 0, arm.elevation < -20, passed(arm.elevation, 20, 45, 90))
-    return np.asarray(1 + raised + (arm.abduction > ABDUCTED))
+    lifted = np.where(arm.elevation < 0, arm.elevation < -20, passed(arm.elevation, 20, 45, 90))
+    return np.asarray(1 + lifted + (arm.abduction > ABDUCTED) + (arm.elevation > SHOULDER_RAISED))
 
 
 def lower_arm_score(arm: Arm) -> Array:

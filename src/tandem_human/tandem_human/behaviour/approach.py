@@ -55,7 +55,9 @@ class Approach:
     def leave(self) -> Skill:
         """Gets far enough from the furniture to turn round with what is in hand."""
         holds = self._hands.holds.values()
-        ahead = [(hold.thing.corners @ hold.carried[0, :3]).max() + hold.carried[0, 3] for hold in holds]
+        ahead = [
+            (hold.thing.corners @ hold.carried[0, :3]).max() + hold.carried[0, 3] for hold in holds
+        ]
         return self._legs.back_off(self._scale * (max([0.3, *ahead]) + 0.1))
 
     def nearest_place(self, point: Array, distance: float) -> Pose2 | None:
@@ -64,7 +66,9 @@ class Approach:
         cells = np.argwhere(plan.clearances >= self._routes.radius + 0.05)
         places = plan.grid.centres(cells)
         off = np.abs(np.linalg.norm(places - point[:2], axis=1) - distance)
-        costs = 5 * off + self._walks(point)(places) + 5 * np.maximum(0.5 - plan.clearance(places), 0)
+        costs = (
+            5 * off + self._walks(point)(places) + 5 * np.maximum(0.5 - plan.clearance(places), 0)
+        )
         others = self._scene.bodies(self._name) + self._scene.loose
         costs[gaps(places, others) < self._routes.radius + 0.1] = math.inf
         if not np.isfinite(costs).any():
@@ -99,7 +103,9 @@ class Approach:
         for back in _RUN_UPS:
             # Turning round in a tight place is worth a few metres of avoiding.
             walk = walks(places - back * facing) + back + 8 * (_RUN_UPS[0] - back)
-            walk += 20 * np.maximum(1.5 * self._routes.radius - floor.clearance(places - back * facing), 0)
+            walk += 20 * np.maximum(
+                1.5 * self._routes.radius - floor.clearance(places - back * facing), 0
+            )
             costs = np.where(np.isfinite(costs), costs, walk)
         bodies = self._scene.bodies(self._name)
         free = gaps(places, bodies) > 0.8 * self._routes.radius
@@ -110,7 +116,9 @@ class Approach:
     def _walk_into(self, stance: Pose2) -> Skill:
         place = Pose2(stance.x * self._scale, stance.y * self._scale, stance.yaw)
         legs, floor = self._legs, self._routes.floor
-        clear = [floor.clearance((place @ Pose2(-back)).xy) >= self._routes.radius for back in _RUN_UPS]
+        clear = [
+            floor.clearance((place @ Pose2(-back)).xy) >= self._routes.radius for back in _RUN_UPS
+        ]
         back = _RUN_UPS[int(np.argmax(clear))]
         run_up, off = place @ Pose2(-back), legs.where.inverse() @ place
         line = densified(np.array([legs.where.xy, place.xy]), 0.05)
@@ -119,4 +127,6 @@ class Approach:
         if math.hypot(off.x, off.y) < _SHUFFLE[0] and abs(off.yaw) < _SHUFFLE[1] and is_open:
             return (yield from legs.step_onto(place, min(back, 0.15)))
         yield from self.leave()
-        return (yield from legs.go_to(run_up, face=False)) and (yield from legs.step_onto(place, back))
+        return (yield from legs.go_to(run_up, face=False)) and (
+            yield from legs.step_onto(place, back)
+        )

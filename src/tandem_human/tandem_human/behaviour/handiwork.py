@@ -11,7 +11,13 @@ from tandem_human.behaviour.approach import Approach
 from tandem_human.behaviour.hands_at_work import HandsAtWork
 from tandem_human.behaviour.objects import Offer
 from tandem_human.behaviour.scene import Scene
-from tandem_human.behaviour.targets import ActionFailed, free_top, marks_of, object_pose, target_pose
+from tandem_human.behaviour.targets import (
+    ActionFailed,
+    free_top,
+    marks_of,
+    object_pose,
+    target_pose,
+)
 from tandem_human.body import joints
 from tandem_human.handling import goals, graph
 from tandem_human.handling.goals import Goal, Sides
@@ -35,7 +41,12 @@ class Handiwork:
     """Each action starts from rest, and ends with the hands where it needed them."""
 
     def __init__(
-        self, scene: Scene, name: str, hands: HandsAtWork, approach: Approach, random: np.random.Generator
+        self,
+        scene: Scene,
+        name: str,
+        hands: HandsAtWork,
+        approach: Approach,
+        random: np.random.Generator,
     ) -> None:
         self._scene, self._name, self._hands, self._approach = scene, name, hands, approach
         self._objects, self._random, self._scale = scene.objects, random, hands.scale
@@ -45,11 +56,15 @@ class Handiwork:
         hands, (name, _, mark) = self._free_hands(action.hand), (action.target or "").partition("/")
         goal: Goal
         if not name:
-            goal = goals.Reach(self._own(target_pose(self._scene, action)), hands, action.pose is not None)
+            goal = goals.Reach(
+                self._own(target_pose(self._scene, action)), hands, action.pose is not None
+            )
         elif mark and mark not in self._thing(name).marks_of("grip"):
             goal = goals.Touch(self._own(target_pose(self._scene, action)), hands, False, None)
         else:
-            goal = goals.Grab(self._thing(name), self._own(self._resting_pose(name)), hands, mark or None)
+            goal = goals.Grab(
+                self._thing(name), self._own(self._resting_pose(name)), hands, mark or None
+            )
         plan = yield from self._extend(goal)
         yield from self._scene.pause(action.seconds or _HOLDING)
         return plan.fit.distance * self._scale
@@ -60,7 +75,9 @@ class Handiwork:
             return math.nan
         thing = self._thing(name)
         if thing.mass > HEAVIEST:
-            raise ActionFailed(f"{name} weighs {thing.mass:g} kg; nobody lifts over {HEAVIEST:g} kg")
+            raise ActionFailed(
+                f"{name} weighs {thing.mass:g} kg; nobody lifts over {HEAVIEST:g} kg"
+            )
         hands = self._free_hands(action.hand, thing.wants_both_hands)
         for _ in range(_PICK_ATTEMPTS):
             pose = self._resting_pose(name)
@@ -124,10 +141,15 @@ class Handiwork:
             yield from self._hands.come_to_rest()
             goal = goals.Touch(self._own(screw), hands, action.at is None, tool)
             plan, planner = (yield from self._extend(goal)), self._hands.planner
-            (node,), until = graph.way(goal.node, "screw"), self._scene.time + (action.seconds or _FASTENING)
+            (node,), until = (
+                graph.way(goal.node, "screw"),
+                self._scene.time + (action.seconds or _FASTENING),
+            )
             while self._scene.time < until:
                 primitive, thing = planner.model.primitives[node], tool and tool.thing
-                yield from self._hands.work(one_turn(primitive, plan.fit, thing, planner.timing, self._random), node)
+                yield from self._hands.work(
+                    one_turn(primitive, plan.fit, thing, planner.timing, self._random), node
+                )
             worst = max(worst, plan.fit.distance)
         return worst * self._scale
 
@@ -184,7 +206,9 @@ class Handiwork:
         middle = target_pose(self._scene, action)[:3, 3]
         others = shapes.scaled_rows(self._hands.workplace(middle).world.rows, self._scale)
         if rests := marks_of(self._scene, action.target, "rest"):
-            inside = [(rest @ np.r_[hold.thing.middle * self._scale, 1])[None, :3] for rest in rests]
+            inside = [
+                (rest @ np.r_[hold.thing.middle * self._scale, 1])[None, :3] for rest in rests
+            ]
             taken = [shapes.distances_to(others, point).min(initial=1) < 0 for point in inside]
             return self._own(rests[int(np.argmin(taken))]), True
         radius = self._scale * math.hypot(*np.sort(hold.thing.size)[1:]) / 2

@@ -112,7 +112,9 @@ class HandsAtWork:
         self._hold(self.holds | {hold.thing.name: hold})
         self._extended = None
         closing = np.zeros(round(_GRASPING / self._scene.frame_time), int)
-        yield from self._play(_Playing(back[np.r_[closing, : len(back)]], hold.thing, outward=False))
+        yield from self._play(
+            _Playing(back[np.r_[closing, : len(back)]], hold.thing, outward=False)
+        )
 
     def release(self, name: str, pose: Array) -> None:
         self._scene.objects.release(name, pose, self._scene.time)
@@ -150,7 +152,9 @@ class HandsAtWork:
         """The same frames, at first still onwards, then backwards to their start."""
         turning = _TURNING_BACK / self._scene.frame_time
         steps = np.arange(round(turning) + playing.frame + 1)
-        frames = playing.frame + np.where(steps < turning, steps * (1 - steps / turning), turning - steps)
+        frames = playing.frame + np.where(
+            steps < turning, steps * (1 - steps / turning), turning - steps
+        )
         movement = playing.movement.at(np.r_[np.clip(frames, 0, len(playing.movement) - 1), 0])
         return _Playing(movement, playing.thing, outward=False)
 

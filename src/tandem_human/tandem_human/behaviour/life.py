@@ -22,7 +22,7 @@ from tandem_human.body import skeleton
 from tandem_human.handling.movement import Timing
 from tandem_human.handling.planner import Planner
 from tandem_human.motion.model import SHIPPED, load_model
-from tandem_human.motion.phase_network import Style
+from tandem_human.motion.phase_network import ELDERLY, Style
 from tandem_human.motion.pose_queue import Frame, PoseQueue
 
 # Seconds for which somebody who is spoken to stays where they are.
@@ -32,7 +32,7 @@ _LINGERING = 1.0
 _PERSON_MARGIN = 0.12
 _OUTLINE = [skeleton.PELVIS, skeleton.SKULL, *(joint for leg in skeleton.LEGS for joint in leg[1:])]
 # The pace of the hands, and the style of the walk.
-_GAITS = {"normal": (1.0, Style()), "elderly": (0.8, Style(step=0.76, swing=0.5, frailty=1.0))}
+_GAITS = {"normal": (1.0, Style()), "elderly": (0.8, ELDERLY)}
 # By how much the seed varies pace, step length and arm swing, either way.
 _VARIATION = np.array([0.08, 0.06, 0.3])
 
@@ -145,4 +145,8 @@ def _manner(person: Person, random: np.random.Generator) -> tuple[float, float, 
     """Walking speed, the pace of the hands, and the style of the walk."""
     pace, style = _GAITS[person.gait]
     quick, step, swing = (1 + person.variation * _VARIATION * random.uniform(-1, 1, 3)).tolist()
-    return person.speed * quick, pace * quick, Style(style.step * step, style.swing * swing, style.frailty)
+    return (
+        person.speed * quick,
+        pace * quick,
+        Style(style.step * step, style.swing * swing, style.frailty),
+    )

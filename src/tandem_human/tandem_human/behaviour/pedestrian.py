@@ -149,7 +149,9 @@ class Pedestrian:
                 return (yield from self.halt())
             astray = min((off.yaw / 0.5) ** 2 + ((goal.inverse() @ self.where).y / 0.15) ** 2, 1)
             aim = off @ Pose2(-back * astray)
-            if free_run(self.where, 0.6 * self._radius, self._scene.bodies(self._name)) > min(aim.x, 0.1):
+            if free_run(self.where, 0.6 * self._radius, self._scene.bodies_near(self._name)) > min(
+                aim.x, 0.1
+            ):
                 ahead = 3.5 * aim.x
                 self._walk(min(ahead, _CLOSING_SPEED), 3.5 * off.yaw, (min(ahead, 0), 3.5 * aim.y))
             yield
@@ -177,7 +179,9 @@ class Pedestrian:
             yield
         return True
 
-    def _walk(self, speed: float, turn_rate: float, drift: tuple[float, float] = (0.0, 0.0)) -> None:
+    def _walk(
+        self, speed: float, turn_rate: float, drift: tuple[float, float] = (0.0, 0.0)
+    ) -> None:
         if self._scene.time >= self._glanced_at + _GLANCE_EVERY:
             self._glanced_at, here = self._scene.time, self.where
             soon = here @ Pose2(0.4 * self._mover.walker.speed)
@@ -204,9 +208,11 @@ class Pedestrian:
                 self.routes.mend(route)
             error = wrap_angle(math.atan2(y - here.y, x - here.x) - here.yaw)
             # Braking takes a moment to set in.
-            run = free_run(here, self._radius, scene.bodies(self._name)) - 0.1 * walker.speed
+            run = free_run(here, self._radius, scene.bodies_near(self._name)) - 0.1 * walker.speed
             speed = min(self.speed, math.sqrt(2 * _GENTLE_BRAKING * max(min(run, left), 0)))
-            speed = min(speed, 3.5 * left, route.speed_limit) * max(1 - (error / _SHARP_TURN) ** 2, 0)
+            speed = min(speed, 3.5 * left, route.speed_limit) * max(
+                1 - (error / _SHARP_TURN) ** 2, 0
+            )
             if run > 0.03 or abs(error) > 0.3 or scene.time < self.held_until:
                 moved_at = scene.time
                 self._walk(speed if run > 0.03 else 0.0, _STEERING * error)

@@ -48,7 +48,9 @@ class Route:
         bends = np.abs(np.angle((padded[8:] - padded[4:-4]) * np.conj(padded[4:-4] - padded[:-8])))
         squares = np.maximum(_EASY_TURN * 4 * STEP / (bends + 1e-3), 0.15) ** 2
         # The walker's aim is ahead of the walker, so a bend's limit holds until the aim is past it.
-        squares = np.min([np.pad(squares, (late, 0), mode="edge")[: len(points)] for late in range(5)], 0)
+        squares = np.min(
+            [np.pad(squares, (late, 0), mode="edge")[: len(points)] for late in range(5)], 0
+        )
         gain = 2 * _SLOWING * STEP * np.arange(len(points))
         braked = np.minimum.accumulate((squares + gain)[::-1])[::-1] - gain
         self._limits[self._reached :] = np.sqrt(braked).tolist()
@@ -139,7 +141,7 @@ class Routes:
 
     def _in_view(self) -> list[Disc]:
         """Bodies that are near enough to plan round, with where moving ones are about to be."""
-        bodies = self.near(self._scene.bodies(self._name), 3.5)
+        bodies = self.near(self._scene.bodies_near(self._name), 3.5)
         soon = [disc.after(1.0) for disc in bodies if disc.vx or disc.vy]
         return bodies + [disc for disc in soon if disc.distance(self._mover.walker.where) > 1.0]
 
@@ -150,6 +152,8 @@ class Routes:
         bow *= _MOST_BOW / max(math.hypot(*bow), _MOST_BOW)
         bowed = points + np.outer(np.sin(np.linspace(0, math.pi, len(points))), bow)
         others = self._in_view() + self._scene.loose
-        room, bowed_room = (np.minimum(self.floor.clearance(p), gaps(p, others)) for p in (points, bowed))
+        room, bowed_room = (
+            np.minimum(self.floor.clearance(p), gaps(p, others)) for p in (points, bowed)
+        )
         fits = (bowed_room >= np.minimum(room, self.radius + COMFORT) - 0.03).all()
         return densified(bowed, STEP) if fits else points

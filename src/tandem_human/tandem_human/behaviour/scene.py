@@ -22,6 +22,8 @@ ROBOT_MARGIN = 0.22
 # A plan this old, of a robot that stands still, has been given up or carried out.
 _PLAN_LIFETIME = 6.0
 _HEADROOM = 1.9
+# Metres, and the seconds for which that stays good enough.
+_NEIGHBOURHOOD, _NEIGHBOURS_FOR = 4.5, 0.5
 
 
 class Scene:
@@ -42,12 +44,15 @@ class Scene:
         self.robots: dict[str, RobotView] = {}
         for name, robot in scenario.robots.items():
             start = robot_start(scenario, name)
-            self.robots[name] = RobotView(Disc(start.x, start.y, robot.radius, ROBOT_MARGIN), yaw=start.yaw)
+            self.robots[name] = RobotView(
+                Disc(start.x, start.y, robot.radius, ROBOT_MARGIN), yaw=start.yaw
+            )
         # The side from which help comes, which decides what "behind" furniture is.
         starts = [(view.disc.x, view.disc.y) for view in self.robots.values()]
         self.entry = np.array(starts[0] if starts else (0.0, 0.0))
         self.people: dict[str, tuple[Disc, ...]] = {}
         self.poses: dict[str, BodyPose] = {}
+        self._neighbours: dict[str, tuple[float, list[str]]] = {}
         self._room_cells: dict[str, Array] = {}
 
     @property
@@ -73,6 +78,23 @@ class Scene:
     def bodies(self, but: str) -> list[Disc]:
         """Robots, and everybody but the person named."""
         others = [disc for name, discs in self.people.items() if name != but for disc in discs]
+        return [robot.disc for robot in self.robots.values()] + others
+
+    def bodies_near(self, name: str) -> list[Disc]:
+        """The same, but only those whom this person could meet within a second or two.
+
+        Who they are is looked up now and then, so that a walker's cost does not grow with the crowd.
+        """
+        until, names = self._neighbours.get(name, (-math.inf, []))
+        if self.time >= until:
+            x, y = self.people[name][0].x, self.people[name][0].y
+            names = [
+                other
+                for other, discs in self.people.items()
+                if other != name and math.hypot(discs[0].x - x, discs[0].y - y) < _NEIGHBOURHOOD
+            ]
+            self._neighbours[name] = self.time + _NEIGHBOURS_FOR, names
+        others = [disc for other in names for disc in self.people[other]]
         return [robot.disc for robot in self.robots.values()] + others
 
     def observe_robots(self, rows: Sequence[Sequence[float]]) -> None:

@@ -63,7 +63,9 @@ def roaming_floor(scene: Scene, centre: Array, radius: float) -> Array:
     return plan.grid.centres(np.argwhere(reached))
 
 
-def furniture_spots(scene: Scene, name: str, scale: float, room: str | None, only: str | None = None) -> list[Spot]:
+def furniture_spots(
+    scene: Scene, name: str, scale: float, room: str | None, only: str | None = None
+) -> list[Spot]:
     """The free seats and beds of a room, or of the world, or of `only` one object."""
     world, spots = scene.scenario.world, []
     for object_name, pose in scene.objects.poses().items():

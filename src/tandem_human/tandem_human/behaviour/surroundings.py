@@ -61,11 +61,15 @@ class Surroundings:
     def _rows_of(self, name: str) -> Array:
         """Of a loose object or a robot, in its own frame."""
         if name not in self._own_rows:
-            solids = self._robot_solids(name) if name in self._scene.robots else [
-                solid
-                for part, offset in self._scene.objects.parts[name].items()
-                for solid in part_solids(self._world.objects[part], offset)
-            ]
+            solids = (
+                self._robot_solids(name)
+                if name in self._scene.robots
+                else [
+                    solid
+                    for part, offset in self._scene.objects.parts[name].items()
+                    for solid in part_solids(self._world.objects[part], offset)
+                ]
+            )
             self._own_rows[name] = shapes.solid_rows([solid for solid in solids if solid.solid])
         return self._own_rows[name]
 

@@ -33,7 +33,13 @@ class Worker:
     """`progress` collects what has begun and ended; whoever reads it empties it."""
 
     def __init__(
-        self, scene: Scene, name: str, mover: Mover, legs: Pedestrian, hands: HandsAtWork, random: np.random.Generator
+        self,
+        scene: Scene,
+        name: str,
+        mover: Mover,
+        legs: Pedestrian,
+        hands: HandsAtWork,
+        random: np.random.Generator,
     ) -> None:
         self.progress: list[Progress] = []
         self.doing: Progress | None = None
@@ -48,10 +54,14 @@ class Worker:
         self._start(task, 0, actions[0])
         return self._perform(task, actions)
 
-    def end(self, state: str, reason: str, missed: float = math.nan, ends_task: bool = True) -> None:
+    def end(
+        self, state: str, reason: str, missed: float = math.nan, ends_task: bool = True
+    ) -> None:
         """Of the action under way, if there is one."""
         if (doing := self.doing) is not None:
-            self.progress.append(Progress(doing.task, doing.index, doing.action, state, ends_task, reason, missed))
+            self.progress.append(
+                Progress(doing.task, doing.index, doing.action, state, ends_task, reason, missed)
+            )
             self.doing, self._legs.speed = None, self._own_speed
 
     def _start(self, task: int, index: int, action: Action) -> None:
@@ -77,7 +87,9 @@ class Worker:
         seated = self._mover.activity == Activity.SITTING
         if not (action.do == "idle" or (action.do == "look_at" and seated)):
             yield from self._legs.get_on_feet()
-        verb: Callable[[Action], Doing] = getattr(self, action.do, None) or getattr(self._handiwork, action.do)
+        verb: Callable[[Action], Doing] = getattr(self, action.do, None) or getattr(
+            self._handiwork, action.do
+        )
         return (yield from verb(action))
 
     def walk_to(self, action: Action) -> Doing:
@@ -86,7 +98,9 @@ class Worker:
             yield from self._approach.leave()
             if not (yield from legs.go_to(goal, False, action.via)):
                 raise ActionFailed("there is no way there", math.dist(legs.where.xy, goal.xy))
-        yield from legs.step_onto(Pose2(goal.x, goal.y, legs.where.yaw if action.at else goal.yaw), 0.0)
+        yield from legs.step_onto(
+            Pose2(goal.x, goal.y, legs.where.yaw if action.at else goal.yaw), 0.0
+        )
         if (left := math.dist(legs.where.xy, goal.xy)) > _ARRIVED:
             raise ActionFailed("somebody is in the way", left)
         return left
@@ -107,10 +121,15 @@ class Worker:
                 here = self._legs.where
                 yield from self._legs.turn_to(math.atan2(point[1] - here.y, point[0] - here.x))
         to_local = self._legs.where.inverse()
-        posture, seen = joints.posture_of(mover.pose.placed(to_local)), (to_local.matrix() @ point)[:3]
+        posture, seen = (
+            joints.posture_of(mover.pose.placed(to_local)),
+            (to_local.matrix() @ point)[:3],
+        )
         movement, off = glance(posture, seen / mover.scale, self._hands.planner.timing)
         if off > _EYES:
-            raise ActionFailed(f"the head does not turn that far, by {math.degrees(off - _EYES):.0f} degrees")
+            raise ActionFailed(
+                f"the head does not turn that far, by {math.degrees(off - _EYES):.0f} degrees"
+            )
         yield from self._hands.look(movement)
         yield from self._scene.pause(action.seconds or _LOOKING)
         return math.nan
@@ -121,18 +140,24 @@ class Worker:
         scale = self._mover.scale
         if action.pose is not None:
             if not 0.15 * scale < action.pose.z < 0.75 * scale:
-                raise ActionFailed(f"a seat at {action.pose.z:g} m is too low or too high to sit on")
+                raise ActionFailed(
+                    f"a seat at {action.pose.z:g} m is too low or too high to sit on"
+                )
             seat = Seat(action.pose.on_floor(), action.pose.z, 0.2)
             spots = [Spot(seat.standing_place(scale), seat)]
         else:
             spots = furniture_spots(self._scene, self._name, scale, None, action.target)
         spots = [spot for spot in spots if spot.posture == "sitting"]
-        spot = min(spots, key=lambda spot: math.dist(spot.where.xy, self._legs.where.xy), default=None)
+        spot = min(
+            spots, key=lambda spot: math.dist(spot.where.xy, self._legs.where.xy), default=None
+        )
         if spot is None or spot.seat is None:
             raise ActionFailed(f"{action.target} has no free seat that can be stepped up to")
         yield from self._approach.leave()
         if not (yield from self._legs.go_to(spot.where, face=True)):
-            raise ActionFailed("there is no way there", math.dist(self._legs.where.xy, spot.where.xy))
+            raise ActionFailed(
+                "there is no way there", math.dist(self._legs.where.xy, spot.where.xy)
+            )
         yield from self._legs.step_onto(spot.where, 0.0)
         self._mover.sit_down(spot.seat)
         while self._mover.busy:
@@ -159,7 +184,9 @@ class Worker:
         if target.partition("/")[0] in (*scene.scenario.world.objects, *scene.poses, *scene.robots):
             place = self._approach.nearest_place(pose[:3, 3], _POLITE_DISTANCE)
         else:
-            spot = standing_spot(scene, self._name, self._mover.scale, scene.floor_of(target), self._random)
+            spot = standing_spot(
+                scene, self._name, self._mover.scale, scene.floor_of(target), self._random
+            )
             place = spot and spot.where
         if place is None:
             raise ActionFailed("there is no way there", math.dist(self._legs.where.xy, pose[:2, 3]))

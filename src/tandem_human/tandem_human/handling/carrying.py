@@ -31,7 +31,10 @@ def carrying(thing: Thing, grasp: Grasp, pose: Array, standing: Array) -> Hold:
     prior, reluctance = standing.copy(), np.full(joints.SIZE, _LOCKED)
     for side in sides:
         arm = joints.ARMS[side]
-        prior[arm], reluctance[arm] = standing[arm] + joints.by_name(_BENT_ARM)[arm], RELUCTANCE[arm]
+        prior[arm], reluctance[arm] = (
+            standing[arm] + joints.by_name(_BENT_ARM)[arm],
+            RELUCTANCE[arm],
+        )
         prior[arm.start + 3] = _BENT_ARM["elbow_flexion"]
     setting = standing_in(standing, shapes.moved_rows(thing.rows, carried))
     setting = setting._replace(masses=np.empty((0, 5)), reluctance=reluctance)

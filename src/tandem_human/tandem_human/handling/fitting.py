@@ -7,7 +7,7 @@ import numpy as np
 from tandem_core.frames import Array
 from tandem_human.body import joints
 from tandem_human.handling.goals import Goal, Option, Sides
-from tandem_human.handling.hands import gaze_rows, mirrored_frames, strain
+from tandem_human.handling.hands import eased, gaze_rows, mirrored_frames, strain
 from tandem_human.handling.primitive import Primitive
 from tandem_human.handling.sample_index import SampleIndex, index_of
 from tandem_human.handling.workplace import Obstruction, Workplace
@@ -76,6 +76,7 @@ def fits(model: MotionModel, goal: Goal, place: Workplace, sides: Sides, tries: 
         rows = aim_rows(option.aims)
         refined = _refined(primitive, latent, index.gaussians[sample], sides, rows, setting)
         prior = as_right_hand(primitive.last_postures(refined), sides)
+        prior = eased(prior, place.rest, {joints.LEFT, joints.RIGHT} - set(sides))
         found.append(exact(goal, place, sides, option, refined, prior))
     return found
 

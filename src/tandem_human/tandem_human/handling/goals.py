@@ -94,7 +94,9 @@ class Touch(Goal):
 class Grab(Goal):
     """Hands on a thing that is at `thing_pose`, at any of its grips or at the one named."""
 
-    def __init__(self, thing: Thing, thing_pose: Array, hands: list[Sides], grip: str | None) -> None:
+    def __init__(
+        self, thing: Thing, thing_pose: Array, hands: list[Sides], grip: str | None
+    ) -> None:
         middle = thing.mark(grip) if grip else transform(thing.middle)
         super().__init__(thing_pose @ middle, hands)
         self._thing, self._thing_pose, self._grip = thing, thing_pose, grip
@@ -123,7 +125,9 @@ class Put(Goal):
 
     def options(self, to_local: Array, sides: Sides) -> list[Option]:
         hold, pose = self._hold, to_local @ self._at
-        poses = [pose] if self._oriented else [self._standing_on(pose, turn) for turn in (0, 0.6, -0.6)]
+        poses = (
+            [pose] if self._oriented else [self._standing_on(pose, turn) for turn in (0, 0.6, -0.6)]
+        )
         kept = [_holding(hold.grasp, each, 0.05 * index) for index, each in enumerate(poses)]
         others = hold.thing.grasps(sides, poses[0])
         return kept + [_holding(grasp, poses[0], _REGRIP_PENALTY) for grasp in others]

@@ -1,5 +1,7 @@
 """Where a hand grips, and the posture from which all handling starts."""
 
+import math
+
 import numpy as np
 
 from tandem_core.frames import Array, transform
@@ -17,16 +19,23 @@ _MIRROR = np.diag([1.0, -1.0, 1.0, 1.0])
 
 # How much each number of a posture tires, as it leaves the standing one.
 _STRAIN = joints.by_name(
-    {"z": 3.0, "pelvis_twist": 1.5, "pelvis_flexion": 1.4, "pelvis_side": 3.0}
-    | {"l5_twist": 2.0, "l5_flexion": 1.6, "l5_side": 2.5}
-    | {"t10_twist": 1.5, "t10_flexion": 1.6, "t10_side": 2.5}
-    | {"skull_twist": 0.5, "skull_flexion": 0.7, "skull_side": 0.7}
+    {"z": 3.0, "pelvis_twist": 2.5, "pelvis_flexion": 2.0, "pelvis_side": 5.0}
+    | {"l5_twist": 3.5, "l5_flexion": 2.2, "l5_side": 5.0}
+    | {"t10_twist": 3.0, "t10_flexion": 2.2, "t10_side": 4.0}
+    | {"skull_twist": 1.5, "skull_flexion": 0.7, "skull_side": 1.5}
     | {"shoulder_flexion": 0.6, "shoulder_abduction": 0.9, "shoulder_rotation": 0.4}
     | {"elbow_flexion": 0.3, "supination": 0.3, "wrist_flexion": 0.8, "radial_deviation": 1.1}
 )
+_FLEXIONS = [joints.INDEX[f"{part}_flexion"] for part in ("pelvis", "l5", "t10")]
+_UPRIGHT = joints.by_name({joints.NAMES[index]: -0.02 for index in _FLEXIONS}, -np.inf)
+_KEPT = joints.by_name(
+    {f"{part}_{way}": 0.5 for part in ("pelvis", "l5", "t10") for way in ("twist", "side")}
+    | {f"skull_{way}": 0.2 for way in ("twist", "flexion", "side")},
+    default=1.0,
+)
 EYES = transform((0.1, 0.0, 0.13))
-# At work the eyes look this far below the head's x axis, and do much of the turning themselves.
-_GAZE = EYES @ transform((0, 0, 0), pitch=0.25)
+# Radians by which the eyes turn before the head follows: sideways, up and down.
+_EYES_ALONE = (0.3, 0.05, 0.5)
 
 
 def grip_aim(side: int, pose: Array, axes: tuple[int, ...] = (0, 2)) -> Aim:
@@ -42,11 +51,25 @@ def mirrored_frames(frames: Array) -> Array:
     return np.asarray(_MIRROR @ frames @ _MIRROR)
 
 
-def gaze_rows(posture: Array, point: Array, weight: float = 0.5) -> Array:
-    """The aim that turns the head of about this posture towards a point."""
-    eyes = Aim(skeleton.SKULL, _GAZE, np.eye(4)).frames(posture[None])[0, :3, 3]
-    towards = (point - eyes) / (np.linalg.norm(point - eyes) + 1e-9)
-    return np.array([[skeleton.SKULL, *_GAZE[:, 0], *towards, weight]])
+def gaze_rows(posture: Array, point: Array) -> Array:
+    """The aim that gently turns the head of about this posture towards a point."""
+    x, y, z = point - Aim(skeleton.SKULL, EYES, np.eye(4)).frames(posture[None])[0, :3, 3]
+    yaw, pitch = math.atan2(y, max(x, 0.3)), math.atan2(-z, math.hypot(x, y))
+    yaw -= min(max(yaw, -_EYES_ALONE[0]), _EYES_ALONE[0])
+    pitch -= min(max(pitch, -_EYES_ALONE[1]), _EYES_ALONE[2])
+    towards = transform((0, 0, 0), 0, pitch, yaw)[:3, 0]
+    return np.array([[skeleton.SKULL, 1, 0, 0, 0, *towards, 0.6]])
+
+
+def eased(posture: Array, standing: Array, idle_sides: set[int]) -> Array:
+    """A sample's posture without what nobody keeps up for nothing: a hollow back, a crooked neck,
+    or an idle arm that does not hang."""
+    posture = np.maximum(standing + _KEPT * (posture - standing), _UPRIGHT)
+    lean = posture[_FLEXIONS].sum()
+    for side in idle_sides:
+        posture[joints.ARMS[side]] = standing[joints.ARMS[side]]
+        posture[joints.ARMS[side].start] += 0.6 * lean
+    return posture
 
 
 def strain(postures: Array, standing: Array) -> Array:

@@ -33,10 +33,14 @@ def explain(goal: Goal, tried: list[Fit]) -> Miss:
     if best.distance < NEAR_ENOUGH[0] and best.obstruction is not None:
         return Miss(f"{best.obstruction.name} is in the way", _shortfall(best))
     point = best.option.aims[-1].pose[:3, 3]
-    unhindered = solver.solve(best.posture, aim_rows(best.option.aims), standing_in(best.place.rest))
+    unhindered = solver.solve(
+        best.posture, aim_rows(best.option.aims), standing_in(best.place.rest)
+    )
     distance, angle = np.max([aim.error(unhindered) for aim in best.option.aims], axis=0)
     hindrance = best.place.body_obstruction(unhindered[None], goal.brought and goal.brought.thing)
-    if hindrance is not None and distance + _TURN * angle < 0.7 * (best.distance + _TURN * best.angle):
+    if hindrance is not None and distance + _TURN * angle < 0.7 * (
+        best.distance + _TURN * best.angle
+    ):
         reason = f"{hindrance.name} is in the way"
     elif best.angle > NEAR_ENOUGH[1] and best.distance < 2 * NEAR_ENOUGH[0]:
         reason = f"the hand cannot be turned that way, by {math.degrees(best.angle):.0f} degrees"

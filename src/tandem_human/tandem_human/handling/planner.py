@@ -29,10 +29,10 @@ from tandem_human.motion.walker import standing_posture
 WalkingCosts = Callable[[Array], Array]
 
 # Places are compared in batches: their size, their number, and the options tried at each place.
-_BATCH = 5
-_SEARCHES = {False: (3, 2), True: (14, 3)}
+# The search among the usual places comes first, then that among the wider ones.
+_SEARCHES = {False: (12, 2, 2), True: (7, 10, 3)}
 # In units of strain: a metre of walking, any step at all, the left hand, and no room for the arm.
-_PER_METRE, _STEPPING, _LEFT_HAND, _CRAMPED = 0.06, 0.25, 0.2, 3.0
+_PER_METRE, _STEPPING, _LEFT_HAND, _CRAMPED = 0.06, 0.15, 0.25, 3.0
 # Metres of a sample's misfit that count as a strain of 1.
 _MISFIT = 0.08
 # Metres of air that a body needs to walk into a place, swaying as it does.
@@ -59,12 +59,12 @@ class Planner:
     def plan(self, goal: Goal, here: Workplace, walking: WalkingCosts) -> Plan | Miss:
         """The easiest way that works, from here or from some other place."""
         tried: list[Fit] = []
-        for wide, (batches, options) in _SEARCHES.items():
+        for wide, (size, batches, options) in _SEARCHES.items():
             places = self._places(goal, here, walking, wide)
             for _ in range(batches):
                 batch = [
                     (cost + fit.effort, fit)
-                    for cost, place, sides in islice(places, _BATCH)
+                    for cost, place, sides in islice(places, size)
                     for fit in fitting.fits(self.model, goal, place, sides, options)
                 ]
                 for _, fit in sorted(batch, key=lambda entry: entry[0]):
@@ -125,7 +125,11 @@ class Planner:
         return out if isinstance(out, Obstruction) else Plan(fit, out, *lifted)
 
     def _lifted(self, thing: Thing, fit: Fit, node: str) -> tuple[Movement, Hold] | Obstruction:
-        place, grasp, pose = fit.place, fit.option.grasp, fitting.thing_pose(fit.option, fit.posture)
+        place, grasp, pose = (
+            fit.place,
+            fit.option.grasp,
+            fitting.thing_pose(fit.option, fit.posture),
+        )
         hold = carrying(thing, grasp, pose, self._standing)
         laden = replace(place, rest=with_arms(place.rest, hold.arms), holds=(*place.holds, hold))
         load = Load(thing, (carried_pose(hold, laden.rest), pose), (grasp, grasp))
@@ -140,14 +144,23 @@ class Planner:
         for sides in goal.hands:
             stances = stances_round(goal.pose, sides, wide)
             costs = _PER_METRE * walking(stances) + _STEPPING
-            stances = np.vstack([(here.where.x, here.where.y, here.where.yaw), stances[costs < np.inf]])
+            stances = np.vstack(
+                [(here.where.x, here.where.y, here.where.yaw), stances[costs < np.inf]]
+            )
             costs = np.r_[0, costs[costs < np.inf]] + _LEFT_HAND * (sides == (joints.LEFT,))
             costs += _CRAMPED * cramp(stances, goal.pose[2, 3], sides, here.world.rows)
             index = index_of(self.model, goal.primitive(sides))
-            misfits = fitting.search(index, seen_from(stances, goal.pose), sides, goal.is_grip_frame)[1]
+            misfits = fitting.search(
+                index, seen_from(stances, goal.pose), sides, goal.is_grip_frame
+            )[1]
             ranks = costs + (misfits / _MISFIT) ** 2
-            ranked += [(*row, number, sides) for number, row in enumerate(zip(ranks, costs, *stances.T, strict=True))]
-        rest = with_arms(self._standing, {s: a for hold in here.holds for s, a in hold.arms.items()})
+            ranked += [
+                (*row, number, sides)
+                for number, row in enumerate(zip(ranks, costs, *stances.T, strict=True))
+            ]
+        rest = with_arms(
+            self._standing, {s: a for hold in here.holds for s, a in hold.arms.items()}
+        )
         seen: set[tuple[object, ...]] = set()
         for _, cost, x, y, yaw, number, sides in sorted(ranked):
             if number == 0:

@@ -21,7 +21,12 @@ _FASTEST, _HARSHEST = 6.0, 80.0
 
 
 def settled(
-    place: Workplace, rough: Movement, aims: list[Aim], thing: Thing | None, timing: Timing, firm: bool
+    place: Workplace,
+    rough: Movement,
+    aims: list[Aim],
+    thing: Thing | None,
+    timing: Timing,
+    firm: bool,
 ) -> Movement | Obstruction:
     """`aims` have a pose for each frame. Unless `firm`, they only show the first round the way."""
     rows = aim_rows(aims) if aims else np.empty((len(rough), 0, 9))
@@ -64,7 +69,9 @@ def _slowed(haste: Array, dt: float) -> Array:
     width = round(0.15 / dt) + 1
     lengths = maximum_filter1d(np.clip(1.15 * haste, 1, 1.7), width)
     clock = np.r_[0, np.cumsum(gaussian_filter1d(lengths, width / 2, mode="nearest"))]
-    return np.asarray(np.interp(np.linspace(0, clock[-1], round(clock[-1]) + 1), clock, np.arange(len(clock))))
+    return np.asarray(
+        np.interp(np.linspace(0, clock[-1], round(clock[-1]) + 1), clock, np.arange(len(clock)))
+    )
 
 
 def _smoothed(postures: Array, frames: float) -> Array:

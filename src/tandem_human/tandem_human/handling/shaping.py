@@ -69,7 +69,9 @@ def shaped(
         else:
             poses, aims = _carried(load, points[:, :3], points[:, 3], priors)
             obstruction = place.thing_obstruction(load.thing, poses)
-        found = obstruction or settled(place, Movement(priors, poses), aims, load and load.thing, timing, bool(load))
+        found = obstruction or settled(
+            place, Movement(priors, poses), aims, load and load.thing, timing, bool(load)
+        )
         if isinstance(found, Movement):
             return found
         worst.append(found)
@@ -82,7 +84,9 @@ def _paths(hand: Array, shares: Array, load: Load | None) -> Iterator[Array]:
     start, end, raised = learned[0], learned[-1], np.zeros(3)
     if load is not None:
         start, end = (pose[:3] @ np.r_[load.thing.middle, 1] for pose in load.poses)
-        learned = learned + np.outer(1 - shares, start - learned[0]) + np.outer(shares, end - learned[-1])
+        learned = (
+            learned + np.outer(1 - shares, start - learned[0]) + np.outer(shares, end - learned[-1])
+        )
         raised = hand_paths.lift(shares)
     yield learned + raised
     for path in hand_paths.detours(start, end, fingers, shares):
@@ -94,7 +98,9 @@ def _frames(seconds: Array, duration: float, dt: float) -> Array:
     clock = np.linspace(0, 1, round(duration / dt) + 2)
     speed = ease(np.minimum(clock, 1 - clock) / _RAMP)
     passed = np.r_[0, np.cumsum(speed[1:] + speed[:-1])]
-    return np.asarray(np.interp(passed / passed[-1] * seconds[-1], seconds, np.arange(len(seconds))))
+    return np.asarray(
+        np.interp(passed / passed[-1] * seconds[-1], seconds, np.arange(len(seconds)))
+    )
 
 
 def _carried(load: Load, middles: Array, shares: Array, priors: Array) -> tuple[Array, list[Aim]]:
@@ -106,7 +112,9 @@ def _carried(load: Load, middles: Array, shares: Array, priors: Array) -> tuple[
         # A change of grip goes round the thing, not through it.
         share = ease(shares / 0.6)
         frames = poses_between(first.frame, last.frame, share)
-        arms = [each.frame[:3, :3].T @ (each.frame[:3, 3] - load.thing.middle) for each in (first, last)]
+        arms = [
+            each.frame[:3, :3].T @ (each.frame[:3, 3] - load.thing.middle) for each in (first, last)
+        ]
         arm = arms[0] + share[:, None] * (arms[1] - arms[0])
         frames[:, :3, 3] = load.thing.middle + (frames[:, :3, :3] @ arm[..., None])[..., 0]
         aim = grip_aim(last.side, poses @ frames, min(first.axes, last.axes, key=len))

@@ -35,7 +35,10 @@ def cramp(stances: Array, height: float, sides: Sides, solids: Array) -> Array:
         return np.zeros(len(stances))
     solids = solids[shapes.distances_to(solids, np.r_[stances[:, :2].mean(0), _ELBOW][None]) < 1.3]
     ahead, aside, up = np.meshgrid(_SWING, [_ARM * (1 - 2 * side) for side in sides], heights)
-    level = (ahead + 1j * aside).ravel() * np.exp(1j * stances[:, 2:]) + stances[:, :2] @ [[1], [1j]]
+    level = (ahead + 1j * aside).ravel() * np.exp(1j * stances[:, 2:]) + stances[:, :2] @ [
+        [1],
+        [1j],
+    ]
     points = np.dstack([level.real, level.imag, np.broadcast_to(up.ravel(), level.shape)])
     hit = (shapes.distances(solids, points.reshape(-1, 3)) < 0.05).any(0)
     return np.asarray(hit.reshape(len(stances), *up.shape).any(axis=(1, 3)).mean(1))
@@ -46,5 +49,8 @@ def seen_from(stances: Array, target: Array) -> Array:
     cos, sin = np.cos(stances[:, 2, None]), np.sin(stances[:, 2, None])
     poses = np.tile(target, (len(stances), 1, 1))
     poses[:, :2, 3] -= stances[:, :2]
-    poses[:, 0], poses[:, 1] = cos * poses[:, 0] + sin * poses[:, 1], cos * poses[:, 1] - sin * poses[:, 0]
+    poses[:, 0], poses[:, 1] = (
+        cos * poses[:, 0] + sin * poses[:, 1],
+        cos * poses[:, 1] - sin * poses[:, 0],
+    )
     return poses

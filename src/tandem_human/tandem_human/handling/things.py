@@ -131,7 +131,9 @@ class Thing:
                 grasps.append(tuple(Grip(side, each, (PALM,), penalty) for side, each in pairs))
         if len(sides) == 1:
             ahead = max(frames, key=lambda frame: (pose @ frame)[0, 0])
-            palm_down = transform((0, 0, 0), roll=math.pi / 2 if sides[0] == joints.LEFT else -math.pi / 2)
+            palm_down = transform(
+                (0, 0, 0), roll=math.pi / 2 if sides[0] == joints.LEFT else -math.pi / 2
+            )
             top = self._on_surface(ahead @ palm_down, sides[0])
             grasps.append((Grip(sides[0], top, (PALM,), _FROM_ABOVE_PENALTY),))
         return grasps

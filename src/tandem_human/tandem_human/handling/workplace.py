@@ -54,7 +54,9 @@ class Workplace:
         """Those within reach, seen from here. The floor is the first."""
         rows = shapes.moved_rows(self.world.rows, self.to_local)
         near = shapes.distances_to(rows, _AXIS) < _RANGE
-        return Obstacles(np.vstack([_FLOOR, rows[near]]), np.r_[["the floor"], self.world.names[near]])
+        return Obstacles(
+            np.vstack([_FLOOR, rows[near]]), np.r_[["the floor"], self.world.names[near]]
+        )
 
     @cached_property
     def _standing(self) -> Setting:
@@ -106,7 +108,11 @@ class Workplace:
         obstacles = self.without(but)
         depths = -shapes.distances_to(obstacles.rows, points)
         worst = int(depths.argmax())
-        return Obstruction(str(obstacles.names[worst]), depths[worst]) if depths[worst] > TOLERANCE else None
+        return (
+            Obstruction(str(obstacles.names[worst]), depths[worst])
+            if depths[worst] > TOLERANCE
+            else None
+        )
 
     def crowding(self, air: float) -> Obstruction | None:
         """What, besides the floor, is closer than `air` to the resting body or to what it carries."""

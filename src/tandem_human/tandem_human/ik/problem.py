@@ -16,7 +16,7 @@ _FOOT_WEIGHTS, HAND_WEIGHTS = (600.0, 100.0), (70.0, 12.0)
 
 # How unwillingly each number of a posture leaves the learned one: per metre and per radian.
 RELUCTANCE = joints.by_name(
-    {"x": 2.0, "y": 5.0, "z": 3.0, "pelvis_twist": 2.0, "pelvis_flexion": 1.4, "pelvis_side": 4.0}
+    {"x": 2.0, "y": 5.0, "z": 4.5, "pelvis_twist": 2.0, "pelvis_flexion": 1.4, "pelvis_side": 4.0}
     | {"l5_twist": 2.5, "l5_flexion": 2.2, "l5_side": 3.5}
     | {"t10_twist": 1.8, "t10_flexion": 2.5, "t10_side": 3.0}
     | {"skull_twist": 0.3, "skull_flexion": 0.4, "skull_side": 1.0}

@@ -184,7 +184,11 @@ def _own_body(probes: Array, firmness: float, sums: Sums) -> float:
         for index in range(len(capsules)):
             if groups & int(capsules[index, 8]) == 0:
                 continue
-            x, y, z = point[0] - ends[index, 0], point[1] - ends[index, 1], point[2] - ends[index, 2]
+            x, y, z = (
+                point[0] - ends[index, 0],
+                point[1] - ends[index, 1],
+                point[2] - ends[index, 2],
+            )
             share = (x * ends[index, 3] + y * ends[index, 4] + z * ends[index, 5]) * ends[index, 6]
             share = min(max(share, 0.0), 1.0)
             x, y = x - share * ends[index, 3], y - share * ends[index, 4]

@@ -37,7 +37,9 @@ def _probes() -> Array:
             count = math.ceil(math.dist(capsule.start, capsule.end) / (0.8 * capsule.radius)) + 1
             for centre in np.linspace(capsule.start, capsule.end, count):
                 # The top of the upper arm is part of the chest.
-                free = index in _ARM_SEGMENTS and ("upperarm" not in bone.segment or centre[2] < -0.2)
+                free = index in _ARM_SEGMENTS and (
+                    "upperarm" not in bone.segment or centre[2] < -0.2
+                )
                 groups = free * (TRUNK_AND_LEGS + RIGHT_ARM * (index in skeleton.ARMS[0]))
                 rows.append((index, *centre, capsule.radius, margin, groups))
     return np.array(rows)

@@ -41,7 +41,9 @@ def solve_frames(priors: Array, aims: Array, moving: Array, setting: Setting) ->
         # The frame before needed about the same correction.
         for index in range(joints.SIZE):
             postures[frame, index] += postures[frame - 1, index] - priors[frame - 1, index]
-        _descend(postures[frame], priors[frame], aims[frame], setting, _FRAME_FIRMNESS, 8, sums, trial)
+        _descend(
+            postures[frame], priors[frame], aims[frame], setting, _FRAME_FIRMNESS, 8, sums, trial
+        )
     return postures
 
 

@@ -57,7 +57,9 @@ NAMINGS = {
 
 def recognised(capture: Capture) -> Drivers | None:
     """By name, whatever the case, the separators and a prefix such as `mixamorig:` or `Bip01`."""
-    plain = [re.sub(r"[\W_]", "", joint.name.rpartition(":")[2].lower()) for joint in capture.joints]
+    plain = [
+        re.sub(r"[\W_]", "", joint.name.rpartition(":")[2].lower()) for joint in capture.joints
+    ]
     found = []
     for naming in NAMINGS.values():
         heads = [name for name in plain if name.endswith(naming[skeleton.SKULL][0])]

@@ -107,7 +107,9 @@ def _at_segments(values: Array, drivers: Drivers) -> Array:
 
 def _across_and_tall(points: Array) -> tuple[Array, Array]:
     """Directions from right to left, and from the feet, or else the hips, to the head."""
-    left, right = (points[[arm[0], leg[0]]] for arm, leg in zip(skeleton.ARMS, skeleton.LEGS, strict=True))
+    left, right = (
+        points[[arm[0], leg[0]]] for arm, leg in zip(skeleton.ARMS, skeleton.LEGS, strict=True)
+    )
     tall = points[skeleton.SKULL] - points[list(skeleton.FEET)].mean(0)
     return quaternions.unit((left - right).sum(0)), quaternions.unit(tall)
 

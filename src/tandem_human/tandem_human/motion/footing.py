@@ -46,7 +46,10 @@ class Foot:
         lift = min(max(lift, _LEAST_LIFT), _MOST_LIFT) * min(1.0, 2.0 * math.sin(math.pi * swing))
         if lift > _CLEAR:
             kept = _still_to_go(swing) / _still_to_go(max(before - STANCE, 0) / (1 - STANCE))
-            self.dx, self.dy = lead.x + (self.dx - lead.x) * kept, lead.y + (self.dy - lead.y) * kept
+            self.dx, self.dy = (
+                lead.x + (self.dx - lead.x) * kept,
+                lead.y + (self.dy - lead.y) * kept,
+            )
             self.twist = lead.yaw + (self.twist - lead.yaw) * kept
         elif self.last is not None:
             x, y, yaw, last_pitch = self.last

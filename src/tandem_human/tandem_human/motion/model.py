@@ -74,7 +74,9 @@ class MotionModel:
         unfinished = path.with_name(f".{path.name}.part")
         try:
             with unfinished.open("wb") as file:
-                np.savez_compressed(file, allow_pickle=False, format_version=FORMAT_VERSION, **arrays)
+                np.savez_compressed(
+                    file, allow_pickle=False, format_version=FORMAT_VERSION, **arrays
+                )
             unfinished.replace(path)
         except OSError as error:
             raise InputError(f"cannot be written: {error.strerror}", path) from None
@@ -90,7 +92,15 @@ def load_model(path: Path = SHIPPED) -> MotionModel:
             if (version := int(stored["format_version"])) != FORMAT_VERSION:
                 raise InputError(f"has format {version}; this Tandem reads {FORMAT_VERSION}", path)
             groups = {prefix: _group(stored, prefix) for prefix in _SHAPES}
-    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+    except (
+        OSError,
+        ValueError,
+        KeyError,
+        TypeError,
+        EOFError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
         raise InputError(f"is not a motion model: {error}", path) from None
     primitives = {name: Primitive(**groups[f"{name}/"]) for name in PRIMITIVES}
     return MotionModel(PhaseNetwork(**groups["walk/"]), primitives, **groups[""])

@@ -32,7 +32,12 @@ class Activity(StrEnum):
 
 # What may follow each activity.
 NEXT = {
-    Activity.STANDING: (Activity.WALKING, Activity.WORKING, Activity.SITTING_DOWN, Activity.FALLING),
+    Activity.STANDING: (
+        Activity.WALKING,
+        Activity.WORKING,
+        Activity.SITTING_DOWN,
+        Activity.FALLING,
+    ),
     Activity.WORKING: (Activity.STANDING,),
     Activity.WALKING: (Activity.STANDING, Activity.FALLING),
     Activity.SITTING_DOWN: (Activity.SITTING,),
@@ -54,7 +59,9 @@ class IllegalMovement(Exception):
 class Mover:
     """Starts standing at `where`. Movements begin when asked for, and run on with `update`."""
 
-    def __init__(self, model: MotionModel, scale: float, where: Pose2, style: Style = USUAL) -> None:
+    def __init__(
+        self, model: MotionModel, scale: float, where: Pose2, style: Style = USUAL
+    ) -> None:
         self.model, self.scale, self._style = model, scale, style
         # While the person is off their feet, this waits where they will stand next.
         self.walker = Walker(model, scale, where, style)
@@ -79,7 +86,9 @@ class Mover:
         """Whether a movement has to end before the next can begin."""
         return self._frames is not None
 
-    def walk(self, speed: float, turn_rate: float = 0.0, drift: tuple[float, float] = (0.0, 0.0)) -> None:
+    def walk(
+        self, speed: float, turn_rate: float = 0.0, drift: tuple[float, float] = (0.0, 0.0)
+    ) -> None:
         """Metres and radians per second, for the next update only."""
         if self.activity != Activity.WALKING and (speed or turn_rate or any(drift)):
             # The walker sets off smoothly by itself, and a blend would drag its feet.

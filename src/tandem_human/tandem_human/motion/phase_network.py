@@ -33,6 +33,9 @@ class Style:
     frailty: float = 0.0
 
 
+ELDERLY = Style(step=0.76, swing=0.5, frailty=1.0)
+
+
 @dataclass(frozen=True)
 class PhaseNetwork:
     """Each layer has the shape (control points, inputs + 1, outputs); its last row is the bias."""

@@ -73,7 +73,11 @@ class PoseQueue:
             self._played = self._frames.popleft()
             progress += self._played.progress
         frame = self._played
-        if self._frames and time > frame.time + _SAME_TIME and self._frames[0].pose is not frame.pose:
+        if (
+            self._frames
+            and time > frame.time + _SAME_TIME
+            and self._frames[0].pose is not frame.pose
+        ):
             share = (time - frame.time) / (self._frames[0].time - frame.time)
             frame = replace(frame, time=time, pose=frame.pose.blend(self._frames[0].pose, share))
         return frame if progress == frame.progress else replace(frame, progress=progress)

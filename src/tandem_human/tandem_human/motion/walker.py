@@ -35,7 +35,9 @@ class Walker:
     `tucking` asks for the others to be held in, as in a narrow place.
     """
 
-    def __init__(self, model: MotionModel, scale: float, where: Pose2, style: Style = USUAL) -> None:
+    def __init__(
+        self, model: MotionModel, scale: float, where: Pose2, style: Style = USUAL
+    ) -> None:
         self.where = where
         self.speed = self.turn_rate = self.tucking = self._tucked = 0.0
         self.stepping = False

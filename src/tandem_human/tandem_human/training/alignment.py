@@ -21,7 +21,11 @@ def warp_to(reference: Array, series: Array) -> Array:
     while row:
         sums[row - 1] += column - 1
         counts[row - 1] += 1
-        steps = ((row - 1, column - 1, 0.0), (row - 1, column, _WAITING), (row, column - 1, _WAITING))
+        steps = (
+            (row - 1, column - 1, 0.0),
+            (row - 1, column, _WAITING),
+            (row, column - 1, _WAITING),
+        )
         row, column, _ = min(steps, key=lambda step: total[step[0], step[1]] + step[2])
     frames = sums / counts
     frames[0], frames[-1] = 0, len(series) - 1

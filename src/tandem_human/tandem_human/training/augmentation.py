@@ -88,6 +88,8 @@ def _warped(take: Array, end: Array, random: np.random.Generator) -> Array:
     # What the take does beside going straight to its end counts by how far the new one goes.
     straight = postures[0] + progress * (postures[-1] - postures[0])
     far, own = (np.linalg.norm(each - postures[0]) + 1e-9 for each in (end, postures[-1]))
-    warped = postures[0] + progress * (end - postures[0]) + min(far / own, 1) * (postures - straight)
+    warped = (
+        postures[0] + progress * (end - postures[0]) + min(far / own, 1) * (postures - straight)
+    )
     pace = take[:, -1] + np.clip(np.log(far / own) / 3, -0.3, 0.3) + random.normal(0, 0.06)
     return np.column_stack([warped, pace])

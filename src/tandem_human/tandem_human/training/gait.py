@@ -82,7 +82,9 @@ def augmented(
     factors[:, [*_LIFTS, _SWAY]] = np.maximum(size, 0.5)[:, None]
     factors[:, _LIFTS] *= (1 - 0.4 * frailty)[:, None]
     factors[:, net.ARM_ANGLES] *= swing[:, None]
-    before, outputs = (standing + factors * (r[chosen] - standing) for r in (real.before, real.outputs))
+    before, outputs = (
+        standing + factors * (r[chosen] - standing) for r in (real.before, real.outputs)
+    )
     outputs[:, net.ANGLES] += np.outer(frailty, _STOOP) + np.outer(extra_rate, _LOOKING_ROUND)
     outputs[:, net.CADENCE] = cadence
     inputs = np.column_stack([speeds, rates, step, swing, frailty, before[:, net.ROOT_AND_FEET]])
@@ -98,7 +100,9 @@ def _trajectories(speeds: Array, rates: Array, random: np.random.Generator) -> t
     change = changed[:, None] * gains[:, [0, 0, 0, 1, 1]] * net.WINDOW
     new_speeds = np.clip(speeds * factor[:, None] + change, 0, _TOP_SPEED)
     turned = changed & (random.random(count) < 0.7)
-    extra = turned[:, None] * np.clip(random.normal(0, 1.2, speeds.shape), -MAX_TURN_RATE, MAX_TURN_RATE)
+    extra = turned[:, None] * np.clip(
+        random.normal(0, 1.2, speeds.shape), -MAX_TURN_RATE, MAX_TURN_RATE
+    )
     return new_speeds, rates * factor[:, None] + extra, extra[:, 2]
 
 
@@ -124,7 +128,9 @@ def _examples(poses: BodyPose) -> Examples | None:
     window = np.clip(usable[:, None] + np.round(np.divide(net.WINDOW, FRAME_TIME)), 0, len(way) - 1)
     window = window.astype(int)
     rates = np.gradient(heading, FRAME_TIME)
-    return Examples(strides[usable] % 1, speed[window], rates[window], rows[usable - 1], rows[usable])
+    return Examples(
+        strides[usable] % 1, speed[window], rates[window], rows[usable - 1], rows[usable]
+    )
 
 
 def _strides(local: BodyPose) -> Array:

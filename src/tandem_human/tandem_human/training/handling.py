@@ -68,7 +68,8 @@ def _hand_angles(poses: BodyPose, postures: Array) -> Array:
     fitted = pose_of(postures).turns
     _, forearm, hand = skeleton.ARMS[joints.RIGHT]
     in_chest = [
-        Rotation.from_quat(quaternions.inverse(turns[:, skeleton.CHEST])) * Rotation.from_quat(turns[:, segment])
+        Rotation.from_quat(quaternions.inverse(turns[:, skeleton.CHEST]))
+        * Rotation.from_quat(turns[:, segment])
         for turns, segment in ((fitted, forearm), (poses.turns, hand))
     ]
     angles = np.unwrap((in_chest[0].inv() * in_chest[1]).as_euler("ZXY"), axis=0)
@@ -78,7 +79,11 @@ def _hand_angles(poses: BodyPose, postures: Array) -> Array:
 
 def _course(take: Array, name: str) -> Array:
     """What takes are aligned by: the share of its way that the hand has made, and its speed."""
-    track = take[:, _FOREARM_AND_WRIST] if name == "screw" else grip_frames(take, joints.RIGHT)[:, :3, 3]
+    track = (
+        take[:, _FOREARM_AND_WRIST]
+        if name == "screw"
+        else grip_frames(take, joints.RIGHT)[:, :3, 3]
+    )
     speed = np.linalg.norm(np.gradient(track, axis=0), axis=1) + 1e-9
     return np.column_stack([np.cumsum(speed) / speed.sum(), 0.3 * speed / speed.max()])
 
@@ -87,7 +92,9 @@ def _aligned(take: Array, frames: Array) -> Array:
     """The take at the canonical times, and as a last channel the log of its pace."""
     steps = gaussian_filter1d(np.diff(frames), 3, mode="nearest") + 0.2 * frames[-1] / len(frames)
     frames = np.r_[0, np.cumsum(steps)] * frames[-1] / steps.sum()
-    return np.column_stack([_at(take, frames), np.log(np.gradient(frames * FRAME_TIME, CANONICAL_TIMES))])
+    return np.column_stack(
+        [_at(take, frames), np.log(np.gradient(frames * FRAME_TIME, CANONICAL_TIMES))]
+    )
 
 
 def _at(rows: Array, frames: Array) -> Array:

@@ -68,7 +68,9 @@ def gradients(
     for depth, layer in reversed(list(enumerate(layers))):
         slopes.append((spread_inputs[depth].T @ error).reshape(layer.shape))
         if depth:
-            spread = (error @ layer.reshape(-1, layer.shape[2]).T).reshape(len(error), len(layer), -1)
+            spread = (error @ layer.reshape(-1, layer.shape[2]).T).reshape(
+                len(error), len(layer), -1
+            )
             error = (blends[:, None] @ spread)[:, 0, :-1] * steepness[depth - 1]
     return loss, slopes[::-1]
 

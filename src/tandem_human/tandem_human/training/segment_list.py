@@ -37,7 +37,9 @@ def read_segments(segment_list: Path, clips_folder: Path) -> dict[str, list[Clip
             raise entry.error(f"{movement} needs a capture with legs")
         clip = _stretch(clip, keys, entry)
         if movement in PRIMITIVES and clip.duration > _LONGEST_HANDLING:
-            raise entry.error(f"one {movement} may take {_LONGEST_HANDLING:g} s; give start and end")
+            raise entry.error(
+                f"one {movement} may take {_LONGEST_HANDLING:g} s; give start and end"
+            )
         return replace(clip, poses=clip.poses.mirrored()) if _is_left(keys.get("hand")) else clip
 
     if not entries:

@@ -21,7 +21,9 @@ def resampled(values: Array, frame_time: float, times: Array, blur: float = 1.0)
 
 def poses_at(clip: Clip, times: Array, blur: float = 1.0) -> BodyPose:
     turns = resampled(clip.poses.turns, clip.frame_time, times, blur)
-    return BodyPose(resampled(clip.poses.root, clip.frame_time, times, blur), quaternions.unit(turns))
+    return BodyPose(
+        resampled(clip.poses.root, clip.frame_time, times, blur), quaternions.unit(turns)
+    )
 
 
 def facing_forward(poses: BodyPose) -> Array:
