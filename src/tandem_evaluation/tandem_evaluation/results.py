@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tandem_core.scenario.loader import load_scenario
 from tandem_evaluation.durable_file import remove_working_copies
-from tandem_evaluation.ergonomics.assessment import as_csv
+from tandem_evaluation.ergonomics.strain import as_csv
 from tandem_evaluation.recorder import Recorder
 from tandem_evaluation.recording import Recording
 from tandem_evaluation.report import render_report

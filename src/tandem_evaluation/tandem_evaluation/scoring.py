@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tandem_core.scenario import Scenario
-from tandem_evaluation.ergonomics.assessment import Strain, assess, strain_metrics
+from tandem_evaluation.ergonomics.assessment import assess
+from tandem_evaluation.ergonomics.strain import Strain, strain_metrics
 from tandem_evaluation.recording import Recording
 from tandem_evaluation.search_score import score_search
 from tandem_evaluation.touches import Touch, find_touches

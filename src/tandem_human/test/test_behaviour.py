@@ -39,7 +39,8 @@ def flat():
 
 def ticks(crowd, seconds):
     for _ in range(round(seconds / DT)):
-        yield crowd.advance_to(crowd.scene.time + DT)
+        crowd.advance_to(crowd.scene.time + DT)
+        yield crowd.replies()
 
 
 def gap_to(life, x, y, radius):
@@ -72,7 +73,7 @@ def drive(crowd, goals, seconds):
         longest_wait = max(longest_wait, wait)
         way, before = way[int(not blocked) :], here
         here = way[0]
-        scene.observe_robots([(*here, *(here - before) / DT)])
+        scene.observe_robots([(*here, 0.0, *(here - before) / DT)])
     return reached, closest, longest_wait
 
 
@@ -166,7 +167,7 @@ def test_a_robot_parked_in_the_only_door_is_not_pushed(flat):
 def test_loose_furniture_is_walked_round_where_it_stands_now(flat):
     routine = {"rooms": {"00:00": {"bathroom": 1}}}
     crowd = Crowd(flat(pose={"x": 2.4, "y": 5.1}, stay=(0, 0.1), routine=routine))
-    crowd.scene.observe_loose({"pouf": Pose2(5.0, 5.1)})
+    crowd.scene.objects.observe({"pouf": Pose2(5.0, 5.1).matrix()}, 0.0)
     assert min(gap_to(crowd.lives[0], 5.0, 5.1, 0.2) for _ in ticks(crowd, 16)) > 0
     assert crowd.lives[0].room == "bathroom"
 

@@ -1,6 +1,7 @@
-"""Reading BVH, retargeting it, and learning from it."""
+"""Reading BVH, and retargeting it."""
 
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,9 +14,6 @@ from tandem_human.body.skeleton import INDEX
 from tandem_human.mocap.bvh import read_bvh
 from tandem_human.mocap.retarget import retarget
 from tandem_human.mocap.summary import motion_summary
-from tandem_human.motion.model import SHIPPED, load_model
-from tandem_human.training import train
-from tandem_human.training.gait import fit_stride_law, strides_of
 
 ARM = """HIERARCHY
 ROOT Bip01 Pelvis
@@ -51,8 +49,23 @@ def saved(tmp_path_factory):
     return save
 
 
-def t_posed(unit, axes, root_turn=(0, 0, 0)):
-    """A Daz skeleton in a T, which then steps half a leg forward with its left arm ahead."""
+# Hips, waist, chest and head; then an arm and a leg, with * for the side; then the two sides.
+NAMES = {
+    "Daz": "hip,abdomen,chest,head,*Shldr,*ForeArm,*Hand,*Thigh,*Shin,*Foot,l,r",
+    "CMU": "Hips,Spine,Spine1,Head,*Arm,*ForeArm,*Hand,*UpLeg,*Leg,*Foot,Left,Right",
+    "Mixamo": "#Hips,#Spine,#Spine2,#Head,#*Arm,#*ForeArm,#*Hand,#*UpLeg,#*Leg,#*Foot,Left,Right",
+    "3ds Max": "#Pelvis,#Spine,#Spine1,#Head,#* UpperArm,#* Forearm,#* Hand,"
+    "#* Thigh,#* Calf,#* Foot,L,R",
+    "Biovision": "Hips,Chest,Chest2,Head,*UpArm,*LowArm,*Hand,*UpLeg,*LowLeg,*Foot,Left,Right",
+    "Unreal": "pelvis,spine_01,spine_03,head,upperarm_*,lowerarm_*,hand_*,"
+    "thigh_*,calf_*,foot_*,l,r",
+    "own": "Becken,Bauch,Brust,Kopf,Oberarm*,Unterarm*,Hand*,Schenkel*,Wade*,Fuß*,Li,Re",
+}
+
+
+def t_posed(unit, axes, root_turn=(0, 0, 0), naming="Daz", prefix="", legs=True):
+    """A skeleton in a T, which then steps half a leg forward with its left arm ahead."""
+    hip, waist, breast, head, *limbs, left, right = NAMES[naming].replace("#", prefix).split(",")
     axes = np.array(axes, dtype=float)
     channels = "CHANNELS 6 Xposition Yposition Zposition Xrotation Yrotation Zrotation"
     offsets = []
@@ -68,16 +81,14 @@ def t_posed(unit, axes, root_turn=(0, 0, 0)):
 
     def limb(side, sign, names, places):
         rest = [limb(side, sign, names[1:], places[1:])] if names[1:] else []
-        return joint(side + names[0], np.multiply(places[0], (1, sign, 1)), *rest)
+        return joint(names[0].replace("*", side), np.multiply(places[0], (1, sign, 1)), *rest)
 
-    sides = (("l", 1), ("r", -1))
-    arm = ("Shldr", "ForeArm", "Hand"), ((0, 0.2, 0.2), (0, 0.3, 0), (0, 0.3, 0))
-    leg = ("Thigh", "Shin", "Foot"), ((0, 0.1, 0), (0, 0, -0.5), (0, 0, -0.5))
-    chest = joint(
-        "chest", (0, 0, 0.2), joint("head", (0, 0, 0.3)), *(limb(*s, *arm) for s in sides)
-    )
+    sides = ((left, 1), (right, -1))
+    arm = limbs[:3], ((0, 0.2, 0.2), (0, 0.3, 0), (0, 0.3, 0))
+    leg = limbs[3:], ((0, 0.1, 0), (0, 0, -0.5), (0, 0, -0.5))
+    chest = joint(breast, (0, 0, 0.2), joint(head, (0, 0, 0.3)), *(limb(*s, *arm) for s in sides))
     body = joint(
-        "hip", (0, 0, 0), joint("abdomen", (0, 0, 0.1), chest), *(limb(*s, *leg) for s in sides)
+        hip, (0, 0, 0), joint(waist, (0, 0, 0.1), chest), *(limb(*s, *leg) for s in sides if legs)
     )
     hierarchy = text(body, "ROOT")
     forward = Rotation.from_rotvec(-np.pi / 2 * axes[2])
@@ -86,8 +97,8 @@ def t_posed(unit, axes, root_turn=(0, 0, 0)):
     def frame(moved):
         values = []
         for name, offset in offsets:
-            turn = forward if moved and name == "lShldr" else Rotation.identity()
-            if name == "hip":
+            turn = forward if moved and name == limbs[0].replace("*", left) else Rotation.identity()
+            if name == hip:
                 offset, turn = stood_up.apply(unit * (axes[2] + 0.5 * moved * axes[0])), stood_up
             values += [*offset, *turn.as_euler("XYZ", degrees=True)]
         return " ".join(map(str, values)) + "\n"
@@ -156,15 +167,88 @@ Y_UP, Z_UP = [(0, 0, 1), (1, 0, 0), (0, 1, 0)], [(0, -1, 0), (1, 0, 0), (0, 0, 1
 def test_retargeting_is_blind_to_units_axes_and_the_rest_frame(saved, unit, axes, root_turn, up):
     path = saved(t_posed(unit, axes, root_turn))
     expected = {"frames": 4, "fps": 25, "joints": 16, "up_axis": up, "retargetable": True}
-    assert motion_summary(path) == expected
+    assert motion_summary(path) == expected | {"body": "whole"}
     poses = retarget(read_bvh(path)).poses
     assert len(poses) == 3
     to_body = Rotation.from_euler("z", -poses[0].heading())
     joints = to_body.apply(poses[0].joints())
     assert joints[0] == pytest.approx([0.405, 0, 0.81], abs=1e-6)
+    assert_left_arm_ahead(poses[0])
+
+
+def assert_left_arm_ahead(pose):
+    joints = Rotation.from_euler("z", -pose.heading()).apply(pose.joints())
     for side, arm in (("l", [0.52, 0, 0]), ("r", [0, -0.52, 0])):
         reach = joints[INDEX[f"{side}_hand"]] - joints[INDEX[f"{side}_upperarm"]]
         assert reach == pytest.approx(arm, abs=1e-6)
+
+
+@pytest.mark.filterwarnings("ignore:Gimbal lock")
+@pytest.mark.parametrize("legs", [True, False])
+@pytest.mark.parametrize(
+    ("naming", "prefix"),
+    [
+        *((name, "") for name in ("CMU", "Daz", "Biovision", "Unreal")),
+        *(("Mixamo", prefix) for prefix in ("mixamorig:", "mixamorig1_", "mixamorig", "")),
+        *(("3ds Max", prefix) for prefix in ("Bip01 ", "Bip001_")),
+    ],
+)
+def test_well_known_names_are_retargeted_with_or_without_legs(saved, naming, prefix, legs):
+    clip = retarget(read_bvh(saved(t_posed(100, Y_UP, naming=naming, prefix=prefix, legs=legs))))
+    assert clip.has_legs == legs
+    assert_left_arm_ahead(clip.poses[0])
+    assert clip.poses[0].undersides().min() == pytest.approx(0 if legs else 0.002, abs=0.08)
+
+
+@pytest.mark.filterwarnings("ignore:Gimbal lock")
+@pytest.mark.parametrize("seed", range(4))
+def test_bones_may_have_axes_of_their_own(saved, seed):
+    """As in files converted from FBX, where no joint turned makes no body at all."""
+    capture = read_bvh(saved(t_posed(100, Z_UP, naming="Unreal")))
+    own = Rotation.random(len(capture.joints), np.random.default_rng(seed))
+    values = capture.values.copy()
+    for number, joint in enumerate(capture.joints):
+        above = own[joint.parent].inv() if number else Rotation.identity()
+        places, angles = np.reshape(list(joint.channels.values()), (2, 3))
+        turns = above * Rotation.from_quat(capture.local_turns(joint)) * own[number]
+        values[:, places], values[:, angles] = (
+            above.apply(values[:, places]),
+            turns.as_euler("XYZ", True),
+        )
+    assert_left_arm_ahead(retarget(replace(capture, values=values)).poses[0])
+
+
+def own_mapping():
+    *trunk, upper, lower, hand, thigh, calf, foot, left, right = NAMES["own"].split(",")
+    limbs = [
+        n.replace("*", s) for s in (left, right) for n in (upper, lower, hand, thigh, calf, foot)
+    ]
+    return "".join(f"{ours}: {theirs}\n" for ours, theirs in zip(INDEX, trunk + limbs, strict=True))
+
+
+@pytest.mark.filterwarnings("ignore:Gimbal lock")
+def test_other_names_are_retargeted_by_a_mapping_file(saved, tmp_path):
+    capture = read_bvh(saved(t_posed(1, Z_UP, naming="own")))
+    with pytest.raises(InputError, match="give a mapping file"):
+        retarget(capture)
+    (tmp_path / "names.yaml").write_text(own_mapping(), "utf-8")
+    assert_left_arm_ahead(retarget(capture, tmp_path / "names.yaml").poses[0])
+
+
+@pytest.mark.filterwarnings("ignore:Gimbal lock")
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("Kopf", "Kpof", "names.yaml:4: skull is .*did you mean 'Kopf'"),
+        ("skull", "skul", "names.yaml:4: unknown segment 'skul'; did you mean 'skull'"),
+        ("l_calf: WadeLi", "", "there is no joint for l_calf"),
+        ("pelvis", "format_version: 2\npelvis", "names.yaml:1: format_version is 2"),
+    ],
+)
+def test_a_faulty_mapping_is_explained(saved, tmp_path, old, new, cause):
+    (tmp_path / "names.yaml").write_text(own_mapping().replace(old, new), "utf-8")
+    with pytest.raises(InputError, match=cause):
+        motion_summary(saved(t_posed(1, Z_UP, naming="own")), tmp_path / "names.yaml")
 
 
 def test_an_unknown_skeleton_reads_but_is_not_retargetable(saved):
@@ -179,44 +263,4 @@ def test_a_real_clip_of_each_source_agrees_with_its_index(shared_data):
         summary = motion_summary(shared_data / "mocap" / row["file"])
         assert (summary["frames"], summary["fps"]) == (int(row["frames"]), int(row["fps"]))
         assert summary["up_axis"] == "y"
-        assert summary["retargetable"] == (folder != "hrc_upper_body")
-
-
-def test_the_stride_law_predicts_a_subject_that_it_has_not_seen(shared_data):
-    def strides(*names):
-        clips = (retarget(read_bvh(shared_data / f"mocap/{name}.bvh")) for name in names)
-        return [stride for clip in clips for stride in strides_of(clip)]
-
-    factor, exponent = fit_stride_law(strides("cmu/16_15", "cmu/16_21", "cmu_daz/07_03"))
-    unseen = strides("cmu/02_01", "cmu/02_02")
-    assert len(unseen) >= 4
-    for stride in unseen:
-        assert factor * stride.speed**exponent == pytest.approx(stride.length, rel=0.15)
-
-
-def test_training_gives_the_shipped_model(shared_data, tmp_path):
-    train(shared_data / "mocap", SHIPPED.with_name("segments.yaml"), tmp_path / "motion.npz")
-    trained = vars(load_model(tmp_path / "motion.npz"))
-    for name, shipped in vars(load_model()).items():
-        # A principal component's sign is arbitrary.
-        same = np.abs if name == "sway" else np.asarray
-        np.testing.assert_allclose(same(trained[name]), same(shipped), atol=1e-4, err_msg=name)
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("wlak: []", "1: unknown key 'wlak'; did you mean 'walk'"),
-        ("walk: []", "1: walk needs a list"),
-        ("format_version: 2", "1: format_version is 2"),
-    ],
-)
-def test_a_faulty_segment_list_is_refused(saved, tmp_path, text, cause):
-    with pytest.raises(InputError, match=cause):
-        train(tmp_path, saved(text), tmp_path / "motion.npz")
-
-
-def test_a_model_of_another_version_is_refused(tmp_path):
-    np.savez(tmp_path / "later.npz", format_version=2)
-    with pytest.raises(InputError, match="has format 2"):
-        load_model(tmp_path / "later.npz")
+        assert summary["body"] == ("upper" if folder == "hrc_upper_body" else "whole")

@@ -44,7 +44,7 @@ def _written(message: PersonAction) -> dict[str, Any]:
     keys = {
         name: getattr(message, name) for name in ("object", "target", "hand", "seconds", "speed")
     }
-    keys |= {"at": [point.x, point.y, point.z] for point in message.at}
+    keys["at"] = [value for point in message.at for value in (point.x, point.y, point.z)]
     keys["via"] = [[point.x, point.y] for point in message.via]
     for pose in message.pose:
         row = pose_row(pose)

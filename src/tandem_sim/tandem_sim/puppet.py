@@ -51,7 +51,7 @@ class Puppet:
         self._due = due if self.held else self._due
 
     def carry(self, poses: dict[str, Array], now: float, tick: float, step: float) -> None:
-        """The same as `drive` for held objects, which keep their weight and so sink during a tick."""
+        """As `drive`, for held objects. They keep their weight, and so sink during a tick."""
         seconds = max(self._due - now, tick)
         targets = np.array([self.held[name] for name in poses])
         targets[:, 2] += _GRAVITY * (tick + step) / 2 * seconds

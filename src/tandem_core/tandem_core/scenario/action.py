@@ -47,8 +47,8 @@ class Action(Spec):
 
     def in_words(self) -> str:
         """Such as `place part_1 at bench/jig`."""
-        point = self.at or (self.pose and (self.pose.x, self.pose.y, self.pose.z))
-        where = self.target or (point and "({:.2f}, {:.2f}, {:.2f})".format(*point))
+        point = (self.pose.x, self.pose.y, self.pose.z) if self.pose else self.at
+        where = "({:.2f}, {:.2f}, {:.2f})".format(*point) if point else self.target
         if self.do == "fasten":
             parts = [where, self.object and f"with {self.object}"]
         else:

@@ -22,7 +22,7 @@ def with_settings_spelled_out(layers: list[Node]) -> list[Node]:
         rest = {key: node for key, node in layer.value.items() if key not in given}
         for key, node in rest.items():
             if settings and key not in _KEYS:
-                raise node.error(f"unknown key {key[:80]}; {suggestion(key, [*_KEYS, *settings])}")
+                raise node.error(f"unknown key {key[:80]}; {suggestion(key, _KEYS | first_words)}")
         spelled_out.append(replace(layer, value=rest))
         for key, node in given.items():
             spelled_out += _layers_for(key, node, settings)

@@ -9,8 +9,8 @@ from scipy.spatial import ConvexHull
 from tandem_core.frames import Array, Pose2, matrix_of
 from tandem_core.scenario import Scenario
 from tandem_evaluation.bodies import body_in
-from tandem_evaluation.ergonomics.assessment import Strain
 from tandem_evaluation.ergonomics.bands import METHODS, Method
+from tandem_evaluation.ergonomics.strain import FLAGS, Strain
 from tandem_evaluation.recording import Recording
 from tandem_geometry.solids import Solid, part_pose, part_solids
 
@@ -60,20 +60,13 @@ def strain_figures(strain: Strain, recording: Recording, scenario: Scenario) -> 
             )
         return columns
 
-    rough = span / 8
-    step = min(
-        size * 10 ** math.floor(math.log10(rough))
-        for size in (1, 2, 5, 10)
-        if size * 10 ** math.floor(math.log10(rough)) >= rough
-    )
+    decade = 10.0 ** math.floor(math.log10(span / 8))
+    step = next(size * decade for size in (1, 2, 5, 10) if size * decade >= span / 8)
     marks = np.arange(math.ceil(start / step), (start + span) / step) * step
     return StrainFigures(
         strain,
         [(method, _steps(highest(method.key))) for method in METHODS],
-        {
-            flag: [(a, b) for a, b, on in _runs(highest(flag)) if on]
-            for flag in ("hands_above_shoulder", "far_from_data")
-        },
+        {flag: [(a, b) for a, b, on in _runs(highest(flag)) if on] for flag in FLAGS},
         [((mark - start) / span * COLUMNS, f"{mark:g} s") for mark in marks],
         (strain.worst.time - start) / span * COLUMNS,
         _views(strain, recording, scenario),

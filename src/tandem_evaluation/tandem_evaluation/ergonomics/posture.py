@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from tandem_core.frames import Array
 
-# The worksheets say "neutral", "twisted" or "abducted" and give no angle. These are ours, in degrees.
+# The worksheets say "neutral", "twisted" or "abducted" and give no angle. Ours, in degrees:
 NEUTRAL, ASKEW, ABDUCTED, DEVIATED, FULLY_TWISTED = 5.0, 10.0, 30.0, 10.0, 60.0
 # Our body has no collarbones. A real shoulder is raised with an arm that is lifted this far.
 SHOULDER_RAISED = 100.0

@@ -8,7 +8,7 @@ import numpy as np
 from tandem_core.frames import Array, Pose2, transform
 from tandem_core.scenario.action import Action
 from tandem_human.behaviour.approach import Approach
-from tandem_human.behaviour.hands_at_work import HandsAtWork
+from tandem_human.behaviour.hands_at_work import HandsAtWork, Script
 from tandem_human.behaviour.objects import Offer
 from tandem_human.behaviour.scene import Scene
 from tandem_human.behaviour.targets import (
@@ -78,7 +78,7 @@ class Handiwork:
             raise ActionFailed(
                 f"{name} weighs {thing.mass:g} kg; nobody lifts over {HEAVIEST:g} kg"
             )
-        hands = self._free_hands(action.hand, thing.wants_both_hands)
+        hands = self._free_hands(action.hand, thing.hands_wanted)
         for _ in range(_PICK_ATTEMPTS):
             pose = self._resting_pose(name)
             plan = yield from self._extend(goals.Pick(thing, self._own(pose), hands, node))
@@ -140,23 +140,22 @@ class Handiwork:
         for screw in screws or [target_pose(self._scene, action)]:
             yield from self._hands.come_to_rest()
             goal = goals.Touch(self._own(screw), hands, action.at is None, tool)
-            plan, planner = (yield from self._extend(goal)), self._hands.planner
-            (node,), until = (
-                graph.way(goal.node, "screw"),
-                self._scene.time + (action.seconds or _FASTENING),
-            )
-            while self._scene.time < until:
-                primitive, thing = planner.model.primitives[node], tool and tool.thing
-                yield from self._hands.work(
-                    one_turn(primitive, plan.fit, thing, planner.timing, self._random), node
-                )
+            plan = yield from self._extend(goal)
+            yield from self._turn_screw(goal, plan, action.seconds or _FASTENING)
             worst = max(worst, plan.fit.distance)
         return worst * self._scale
 
+    def _turn_screw(self, goal: Goal, plan: Plan, seconds: float) -> Script:
+        planner, until = self._hands.planner, self._scene.time + seconds
+        (node,) = graph.way(goal.node, "screw")
+        while self._scene.time < until:
+            primitive = planner.model.primitives[node]
+            turn = one_turn(primitive, plan.fit, goal.thing, planner.timing, self._random)
+            yield from self._hands.work(turn, node)
+
     def _extend(self, goal: Goal) -> Generator[None, None, Plan]:
         plan = yield from self._approach.planned(goal)
-        thing = goal.brought.thing if goal.brought else None
-        yield from self._hands.extend(plan, goal.primitive(plan.fit.sides), thing)
+        yield from self._hands.extend(plan, goal.primitive(plan.fit.sides), goal.thing)
         return plan
 
     def _own(self, pose: Array) -> Array:
@@ -187,13 +186,12 @@ class Handiwork:
             raise ActionFailed(f"{self._name} is not holding {name or 'anything'}")
         return holds[-1]
 
-    def _free_hands(self, asked: str | None, prefers_both: bool = False) -> list[Sides]:
+    def _free_hands(self, asked: str | None, counts: tuple[int, ...] = (1,)) -> list[Sides]:
         busy = {side: name for name, hold in self._hands.holds.items() for side in hold.sides}
         both: Sides = (joints.LEFT, joints.RIGHT)
-        if asked == "both" or (asked is None and prefers_both and not busy):
-            wanted = [both]
-        else:
-            wanted = [(side,) for side in both if asked in (None, joints.SIDES[side])]
+        named: dict[str, Sides] = {"left": both[:1], "right": both[1:], "both": both}
+        wanted = [sides for sides in named.values() if len(sides) in ((1,) if busy else counts)]
+        wanted = [named[asked]] if asked else wanted
         if free := [sides for sides in wanted if not busy.keys() & sides]:
             return free
         holding = " and ".join(sorted(set(busy.values())))

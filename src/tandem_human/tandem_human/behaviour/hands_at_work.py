@@ -44,10 +44,12 @@ class _Extended:
     thing: Thing | None
     fit: Fit | None = None
     node: str = ""
+    # For when the thing has left the hand.
+    back: Movement | None = None
 
 
 class HandsAtWork:
-    """Every script here may be dropped between two frames; `come_to_rest` then goes on from there."""
+    """A script may be dropped between any two frames; `come_to_rest` goes on from there."""
 
     def __init__(
         self, scene: Scene, surroundings: Surroundings, name: str, mover: Mover, planner: Planner
@@ -87,7 +89,7 @@ class HandsAtWork:
         where = Pose2(walker.where.x / scale, walker.where.y / scale, walker.where.yaw)
         obstacles = self._surroundings.round(near, self._name, scale)
         mass = skeleton.REFERENCE_MASS * scale**2
-        return Workplace(where, walker.resting(walker.arms), obstacles, holds, mass)
+        return Workplace(where, walker.resting(), obstacles, holds, mass)
 
     def in_world(self, pose: Array) -> Array:
         """A pose that is seen from the person, and in their units."""
@@ -95,7 +97,7 @@ class HandsAtWork:
 
     def extend(self, plan: Plan, node: str, thing: Thing | None) -> Script:
         yield from self._play(_Playing(plan.out, thing, outward=True))
-        self._extended = _Extended(plan.out, thing, plan.fit, node)
+        self._extended = _Extended(plan.out, thing, plan.fit, node, plan.back if thing else None)
 
     def look(self, movement: Movement) -> Script:
         yield from self._play(_Playing(movement, None, outward=True))
@@ -135,8 +137,10 @@ class HandsAtWork:
         self._mover.walker.arms = {s: a for hold in holds.values() for s, a in hold.arms.items()}
 
     def _way_back(self, extended: _Extended, thing: Thing | None) -> Movement:
-        """By the primitive that the graph leads to or, where that does not fit, as the hands came."""
+        """By the graph's next primitive or, where that does not fit, as the hands came."""
         out, fit = extended.out, extended.fit
+        if thing is None and extended.back is not None:
+            return extended.back
         if fit is not None:
             place, load = self.workplace(self._mover.pose.root), None
             if thing is not None and out.thing_poses is not None:

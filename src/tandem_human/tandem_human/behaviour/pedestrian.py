@@ -185,7 +185,7 @@ class Pedestrian:
         if self._scene.time >= self._glanced_at + _GLANCE_EVERY:
             self._glanced_at, here = self._scene.time, self.where
             soon = here @ Pose2(0.4 * self._mover.walker.speed)
-            room = self.routes.floor.clearance([(here.x, here.y), (soon.x, soon.y)]).min()
+            room = self.routes.floor.clearance(np.array([here.xy, soon.xy])).min()
             self._mover.walker.tucking = min(max((_ROOMY * self._radius - room) / 0.1, 0.0), 1.0)
         if self._scene.time >= self.held_until:
             self._mover.walk(speed, turn_rate, drift)

@@ -83,7 +83,7 @@ class Scene:
     def bodies_near(self, name: str) -> list[Disc]:
         """The same, but only those whom this person could meet within a second or two.
 
-        Who they are is looked up now and then, so that a walker's cost does not grow with the crowd.
+        Who they are is looked up now and then, so that a crowd costs a walker nothing.
         """
         until, names = self._neighbours.get(name, (-math.inf, []))
         if self.time >= until:

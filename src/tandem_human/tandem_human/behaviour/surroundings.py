@@ -29,7 +29,7 @@ class Surroundings:
         self._own_rows: dict[str, Array] = {}
 
     def round(self, point: Array, person: str, scale: float) -> Obstacles:
-        """As this person meets them: without themselves, and with lengths divided by their scale."""
+        """Without this person, and with lengths divided by their scale."""
         scene, objects, place = self._scene, self._scene.objects, point[:2].tolist()
         fixed, reach = self._fixed, _RANGE * scale
         near = shapes.distances_to(fixed.rows, np.array([(*place, 0.6), (*place, 1.6)])) < reach
@@ -41,9 +41,9 @@ class Surroundings:
         for name, robot in scene.robots.items():
             where = Pose2(robot.disc.x, robot.disc.y, robot.yaw)
             found[name] = shapes.moved_rows(self._rows_of(name), where.matrix())
-        for name, pose in scene.poses.items():
-            if name != person and math.dist(place, pose.root[:2]) < reach:
-                found[name] = _capsule_rows(pose)
+        for name, body in scene.poses.items():
+            if name != person and math.dist(place, body.root[:2]) < reach:
+                found[name] = _capsule_rows(body)
         names = np.repeat(np.array(list(found), str), [len(rows) for rows in found.values()])
         rows = np.vstack([fixed.rows[near], *found.values()])
         return Obstacles(shapes.scaled_rows(rows, 1 / scale), np.r_[fixed.names[near], names])

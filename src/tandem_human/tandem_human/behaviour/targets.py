@@ -40,8 +40,9 @@ def target_pose(scene: Scene, action: Action) -> Array:
         return transform(action.at or (0.0, 0.0, 0.0))
     world, (name, _, mark) = scene.scenario.world, action.target.partition("/")
     if name in scene.poses:
-        pose = scene.poses[name]
-        return transform(pose.balls()[skeleton.BALL_SEGMENTS == skeleton.SKULL].mean(0))
+        return transform(
+            scene.poses[name].balls()[skeleton.BALL_SEGMENTS == skeleton.SKULL].mean(0)
+        )
     if name in scene.robots:
         disc = scene.robots[name].disc
         return transform((disc.x, disc.y, scene.scenario.robots[name].height))

@@ -187,7 +187,7 @@ class Worker:
             spot = standing_spot(
                 scene, self._name, self._mover.scale, scene.floor_of(target), self._random
             )
-            place = spot and spot.where
+            place = spot.where if spot else None
         if place is None:
             raise ActionFailed("there is no way there", math.dist(self._legs.where.xy, pose[:2, 3]))
         return place

@@ -108,6 +108,14 @@ def mirrored(postures: Array) -> Array:
     return np.asarray(postures[..., _OPPOSITE] * _MIRROR_SIGNS)
 
 
+def with_arms(posture: Array, arms: dict[int, Array]) -> Array:
+    """With these angles for the sides that `arms` has."""
+    posture = posture.copy()
+    for side, angles in arms.items():
+        posture[ARMS[side]] = angles
+    return posture
+
+
 def posture_of(pose: BodyPose) -> Array:
     """The angles of a pose or a series, in the pose's own frame and not held to their limits."""
     local = pose.joint_turns()

@@ -6,12 +6,13 @@ import numpy as np
 
 from tandem_core.frames import Array
 from tandem_human.body import joints
+from tandem_human.body.kinematics import segment_frames
 from tandem_human.handling.goals import Goal, Option, Sides
 from tandem_human.handling.hands import eased, gaze_rows, mirrored_frames, strain
 from tandem_human.handling.primitive import Primitive
 from tandem_human.handling.sample_index import SampleIndex, index_of
 from tandem_human.handling.workplace import Obstruction, Workplace
-from tandem_human.ik import solver
+from tandem_human.ik import shapes, solver
 from tandem_human.ik.problem import Setting, aim_rows
 from tandem_human.motion.model import MotionModel
 
@@ -20,6 +21,7 @@ NEAR_ENOUGH = (0.006, 0.12)
 _REFINEMENTS, _REFINING_FIRMNESS = 3, 0.1
 # How much a sample's likelihood counts against its errors.
 _LIKELIHOOD = 0.05
+_HAND_AXIS, _HAND_RADIUS = np.array([(0, 0, z) for z in (0.06, 0.0, -0.07, -0.14)]), 0.032
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def fits(model: MotionModel, goal: Goal, place: Workplace, sides: Sides, tries: 
     latent = index.latents[sample].astype(float)
     guess = as_right_hand(primitive.last_postures(latent), sides)
     options = goal.options(place.to_local, sides)
-    options.sort(key=lambda each: each.penalty + max(aim.error(guess)[1] for aim in each.aims))
+    options.sort(key=lambda option: _unpromising(option, guess, place))
     found = []
     for option in options[:tries]:
         setting = _setting(goal, place, option)
@@ -108,8 +110,23 @@ def thing_pose(option: Option, posture: Array) -> Array:
     return np.asarray(grip.aim(np.eye(4)).frames(posture[None])[0] @ np.linalg.inv(grip.frame))
 
 
+def _unpromising(option: Option, guess: Array, place: Workplace) -> float:
+    """By how far the sample's hand would have to turn, and how deep it would then be in things."""
+    aim = option.aims[-1]
+    hand = segment_frames(guess[None], aim.segment)[0]
+    points = _HAND_AXIS @ hand[:3, :3].T + aim.pose[:3, 3] - hand[:3, :3] @ aim.offset[:3, 3]
+    depth = _HAND_RADIUS - shapes.distances_to(place.near.rows, points).min()
+    return float(option.penalty + aim.error(guess)[1] + 25 * max(depth, 0))
+
+
 def _setting(goal: Goal, place: Workplace, option: Option) -> Setting:
-    return place.setting(goal.brought.thing, option.thing_pose) if goal.brought else place.setting()
+    if goal.taken is None:
+        return place.setting(goal.thing, option.thing_pose)
+    # One leans back against a weight before lifting it.
+    grip, setting = option.aims[-1], place.setting()
+    weight = (grip.segment, *grip.offset[:3, 3], goal.taken.mass / place.mass)
+    masses = np.vstack([setting.masses, weight]) / (1, 1, 1, 1, 1 + weight[-1])
+    return setting._replace(masses=masses)
 
 
 def _refined(

@@ -8,7 +8,7 @@ import numpy as np
 
 from tandem_core.frames import Array, transform
 from tandem_human.body import skeleton
-from tandem_human.handling.hands import FINGERTIPS, GRIPS, grip_aim
+from tandem_human.handling.hands import FINGERTIPS, GRIPS, PALM, grip_aim
 from tandem_human.handling.things import Grasp, Grip, Hold, Thing
 from tandem_human.ik.problem import Aim
 
@@ -20,6 +20,7 @@ _REGRIP_PENALTY = 0.6
 # Fingers work along the hand, or bent this far towards the little finger or the palm.
 _BENT = 0.95
 _KNUCKLES = 0.05
+_TOES, _HEAD_TOP = 0.28, 1.72
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,9 @@ class Goal(ABC):
     node = "reach"
     brought: Hold | None = None
     taken: Thing | None = None
+    lets_go = False
+    # How far from `pose` the ankles must be, for the body to leave room for a thing there.
+    berth = -1.0
     # Whether `pose` is the very frame that the grip must take.
     is_grip_frame = False
 
@@ -52,6 +56,11 @@ class Goal(ABC):
 
     @abstractmethod
     def options(self, to_local: Array, sides: Sides) -> list[Option]: ...
+
+    @property
+    def thing(self) -> Thing | None:
+        """The one that is brought."""
+        return self.brought.thing if self.brought else None
 
     def primitive(self, sides: Sides) -> str:
         return "reach_both" if len(sides) == 2 else self.node
@@ -113,24 +122,40 @@ class Pick(Grab):
         super().__init__(thing, thing_pose, hands, None)
         self.taken, self.node = thing, node
 
+    def options(self, to_local: Array, sides: Sides) -> list[Option]:
+        pose = to_local @ self._thing_pose
+        others = self._thing.makeshift_grasps(sides[0], pose) if len(sides) == 1 else []
+        return super().options(to_local, sides) + [_holding(grasp, pose) for grasp in others]
+
 
 class Put(Goal):
-    """A held thing at a pose. Unless `oriented`, it stands on that point, turned as it is carried."""
+    """A held thing at a pose. Unless `oriented`, it stands on that point, turned any way."""
+
+    lets_go = True
 
     def __init__(self, hold: Hold, pose: Array, oriented: bool, node: str = "reach") -> None:
         self.brought, self.node, self._oriented = hold, node, oriented
         self._at, self._hold = transform((0, 0, _DROP)) @ pose, hold
         middle = hold.thing.middle if oriented else (0, 0, hold.thing.size[2] / 2)
         super().__init__(self._at @ transform(middle), [hold.sides])
+        if self.pose[2, 3] - hold.thing.size.max() / 2 < _HEAD_TOP:
+            self.berth = _TOES + float(np.median(hold.thing.size)) / 2
 
     def options(self, to_local: Array, sides: Sides) -> list[Option]:
         hold, pose = self._hold, to_local @ self._at
         poses = (
             [pose] if self._oriented else [self._standing_on(pose, turn) for turn in (0, 0.6, -0.6)]
         )
-        kept = [_holding(hold.grasp, each, 0.05 * index) for index, each in enumerate(poses)]
-        others = hold.thing.grasps(sides, poses[0])
-        return kept + [_holding(grasp, poses[0], _REGRIP_PENALTY) for grasp in others]
+        options = []
+        for number, each in enumerate(poses):
+            for grasp in hold.thing.grasps(sides, each):
+                # Moving the hand to another side of the thing is a last resort.
+                same_side = grasp[-1].frame[:3, PALM] @ hold.grasp[-1].frame[:3, PALM] > 0.9
+                if same_side or number == 0:
+                    options.append(
+                        _holding(grasp, each, 0.05 * number + _REGRIP_PENALTY * (not same_side))
+                    )
+        return options
 
     def _standing_on(self, point: Array, turn: float) -> Array:
         """Level, on the face that is lowest as it is carried."""

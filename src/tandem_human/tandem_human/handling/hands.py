@@ -69,7 +69,7 @@ def eased(posture: Array, standing: Array, idle_sides: set[int]) -> Array:
     for side in idle_sides:
         posture[joints.ARMS[side]] = standing[joints.ARMS[side]]
         posture[joints.ARMS[side].start] += 0.6 * lean
-    return posture
+    return np.asarray(posture)
 
 
 def strain(postures: Array, standing: Array) -> Array:

@@ -42,5 +42,5 @@ def glance(posture: Array, point: Array, timing: Timing) -> tuple[Movement, floa
         )
     end = np.where(_TURNING < 1e3, end, posture)
     shares = ease(np.linspace(0, 1, round(_SECONDS / timing.pace / timing.dt) + 1))
-    off = math.acos(min(1.0, max(-1.0, eyes.frames(end[None])[0, :3, 0] @ towards)))
+    off = math.acos(np.clip(eyes.frames(end[None])[0, :3, 0] @ towards, -1, 1))
     return Movement(posture + shares[:, None] * (end - posture)), off

@@ -37,7 +37,7 @@ def explain(goal: Goal, tried: list[Fit]) -> Miss:
         best.posture, aim_rows(best.option.aims), standing_in(best.place.rest)
     )
     distance, angle = np.max([aim.error(unhindered) for aim in best.option.aims], axis=0)
-    hindrance = best.place.body_obstruction(unhindered[None], goal.brought and goal.brought.thing)
+    hindrance = best.place.body_obstruction(unhindered[None], goal.thing)
     if hindrance is not None and distance + _TURN * angle < 0.7 * (
         best.distance + _TURN * best.angle
     ):

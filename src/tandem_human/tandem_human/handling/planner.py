@@ -1,13 +1,13 @@
 """Chooses where to stand and how to get the hands to a goal and back."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
-from tandem_core.frames import Array, Pose2, wrap_angle
+from tandem_core.frames import Array, Pose2
 from tandem_human.body import joints
 from tandem_human.body.kinematics import segment_frames
 from tandem_human.handling import fitting, graph
@@ -19,29 +19,23 @@ from tandem_human.handling.misses import Miss, explain
 from tandem_human.handling.movement import Movement, Timing
 from tandem_human.handling.sample_index import index_of
 from tandem_human.handling.shaping import Load, shaped
-from tandem_human.handling.stances import cramp, seen_from, stances_round
+from tandem_human.handling.stances import AIR, WalkingCosts, ranked_places
 from tandem_human.handling.things import Hold, Thing
 from tandem_human.handling.workplace import Obstruction, Workplace
 from tandem_human.motion.model import MotionModel
 from tandem_human.motion.walker import standing_posture
 
-# Metres of walking to each row of x, y and yaw; infinite where one cannot stand.
-WalkingCosts = Callable[[Array], Array]
-
 # Places are compared in batches: their size, their number, and the options tried at each place.
 # The search among the usual places comes first, then that among the wider ones.
 _SEARCHES = {False: (12, 2, 2), True: (7, 10, 3)}
-# In units of strain: a metre of walking, any step at all, the left hand, and no room for the arm.
-_PER_METRE, _STEPPING, _LEFT_HAND, _CRAMPED = 0.06, 0.15, 0.25, 3.0
-# Metres of a sample's misfit that count as a strain of 1.
-_MISFIT = 0.08
-# Metres of air that a body needs to walk into a place, swaying as it does.
-_AIR = 0.045
+# A search, and a place, is given up when this many good postures had no way to them.
+_MOST_FAILURES, _FAILURES_A_PLACE = 14, 2
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`out` leads from rest to the goal. What the goal takes is lifted by `back`, into `hold`."""
+    """`out` leads from rest to the goal. Once a thing is taken into `hold`, or let go, `back`
+    leads to rest again."""
 
     fit: Fit
     out: Movement
@@ -59,19 +53,18 @@ class Planner:
     def plan(self, goal: Goal, here: Workplace, walking: WalkingCosts) -> Plan | Miss:
         """The easiest way that works, from here or from some other place."""
         tried: list[Fit] = []
-        for wide, (size, batches, options) in _SEARCHES.items():
-            places = self._places(goal, here, walking, wide)
-            for _ in range(batches):
-                batch = [
-                    (cost + fit.effort, fit)
-                    for cost, place, sides in islice(places, size)
-                    for fit in fitting.fits(self.model, goal, place, sides, options)
-                ]
-                for _, fit in sorted(batch, key=lambda entry: entry[0]):
-                    found = self._carried_out(goal, fit) if fit.works else fit.obstruction
-                    if isinstance(found, Plan):
-                        return found
-                    tried.append(replace(fit, obstruction=found))
+        for wide in _SEARCHES:
+            failures: Counter[Pose2] = Counter()
+            for fit in self._fits(goal, here, walking, wide):
+                if failures[fit.place.where] == _FAILURES_A_PLACE:
+                    continue
+                found = self._carried_out(goal, fit) if fit.works else fit.obstruction
+                if isinstance(found, Plan):
+                    return found
+                tried.append(replace(fit, obstruction=found))
+                failures[fit.place.where] += fit.works
+                if failures.total() == _MOST_FAILURES:
+                    break
         return explain(goal, tried)
 
     def adjusted(self, goal: Goal, earlier: Fit, here: Workplace) -> Plan | None:
@@ -107,6 +100,19 @@ class Planner:
         found = shaped(place, curves, (place.rest, posture), sides, load, self.timing)
         return found[::-1] if isinstance(found, Movement) else found
 
+    def _fits(
+        self, goal: Goal, here: Workplace, walking: WalkingCosts, wide: bool
+    ) -> Iterator[Fit]:
+        size, batches, options = _SEARCHES[wide]
+        places = ranked_places(self.model, goal, here, walking, wide)
+        for _ in range(batches):
+            batch = [
+                (cost + fit.effort, fit)
+                for cost, place, sides in islice(places, size)
+                for fit in fitting.fits(self.model, goal, place, sides, options)
+            ]
+            yield from (fit for _, fit in sorted(batch, key=lambda entry: entry[0]))
+
     def _curves(self, node: str, latent: Array, sides: Sides) -> tuple[Array, Array]:
         postures, seconds = self.model.primitives[node].curves(latent)
         return as_right_hand(postures, sides), seconds
@@ -117,12 +123,23 @@ class Planner:
         if (brought := goal.brought) is not None:
             poses = (carried_pose(brought, place.rest), fitting.thing_pose(option, fit.posture))
             load = Load(brought.thing, poses, (brought.grasp, option.grasp))
-        lifted = (None, None) if goal.taken is None else self._lifted(goal.taken, fit, node)
-        if isinstance(lifted, Obstruction):
-            return lifted
+        after: tuple[Movement | None, Hold | None] | Obstruction = (None, None)
+        if goal.taken is not None:
+            after = self._lifted(goal.taken, fit, node)
+        elif brought is not None and goal.lets_go:
+            after = self._let_go(brought, fit, node)
+        if isinstance(after, Obstruction):
+            return after
         curves = self._curves(node, fit.latent, fit.sides)
         out = shaped(place, curves, (place.rest, fit.posture), fit.sides, load, self.timing)
-        return out if isinstance(out, Obstruction) else Plan(fit, out, *lifted)
+        return out if isinstance(out, Obstruction) else Plan(fit, out, *after)
+
+    def _let_go(self, hold: Hold, fit: Fit, node: str) -> tuple[Movement, None] | Obstruction:
+        arms = {side: self._standing[joints.ARMS[side]] for side in hold.sides}
+        place = fit.place.with_put_down(hold, fitting.thing_pose(fit.option, fit.posture))
+        place = replace(place, rest=joints.with_arms(place.rest, arms))
+        back = place.crowding(AIR / 2) or self.way_back(place, node, fit.posture, fit.sides, None)
+        return back if isinstance(back, Obstruction) else (back, None)
 
     def _lifted(self, thing: Thing, fit: Fit, node: str) -> tuple[Movement, Hold] | Obstruction:
         place, grasp, pose = (
@@ -130,60 +147,19 @@ class Planner:
             fit.option.grasp,
             fitting.thing_pose(fit.option, fit.posture),
         )
-        hold = carrying(thing, grasp, pose, self._standing)
-        laden = replace(place, rest=with_arms(place.rest, hold.arms), holds=(*place.holds, hold))
-        load = Load(thing, (carried_pose(hold, laden.rest), pose), (grasp, grasp))
-        back = laden.crowding(_AIR / 2) or self.way_back(laden, node, fit.posture, fit.sides, load)
-        return back if isinstance(back, Obstruction) else (back, hold)
-
-    def _places(
-        self, goal: Goal, here: Workplace, walking: WalkingCosts, wide: bool
-    ) -> Iterator[tuple[float, Workplace, Sides]]:
-        """Each with the cost of getting there, those that the index finds best first."""
-        ranked = []
-        for sides in goal.hands:
-            stances = stances_round(goal.pose, sides, wide)
-            costs = _PER_METRE * walking(stances) + _STEPPING
-            stances = np.vstack(
-                [(here.where.x, here.where.y, here.where.yaw), stances[costs < np.inf]]
-            )
-            costs = np.r_[0, costs[costs < np.inf]] + _LEFT_HAND * (sides == (joints.LEFT,))
-            costs += _CRAMPED * cramp(stances, goal.pose[2, 3], sides, here.world.rows)
-            index = index_of(self.model, goal.primitive(sides))
-            misfits = fitting.search(
-                index, seen_from(stances, goal.pose), sides, goal.is_grip_frame
-            )[1]
-            ranks = costs + (misfits / _MISFIT) ** 2
-            ranked += [
-                (*row, number, sides)
-                for number, row in enumerate(zip(ranks, costs, *stances.T, strict=True))
-            ]
-        rest = with_arms(
-            self._standing, {s: a for hold in here.holds for s, a in hold.arms.items()}
+        hold = carrying(thing, tuple(grip.settled() for grip in grasp), pose, self._standing)
+        laden = replace(
+            place, rest=joints.with_arms(place.rest, hold.arms), holds=(*place.holds, hold)
         )
-        seen: set[tuple[object, ...]] = set()
-        for _, cost, x, y, yaw, number, sides in sorted(ranked):
-            if number == 0:
-                if math.dist((x, y), goal.pose[:2, 3]) < 1.2:
-                    yield cost, here, sides
-            elif (cell := (round(x / 0.07), round(y / 0.07), round(yaw / 0.5), sides)) not in seen:
-                place = replace(here, where=Pose2(x, y, wrap_angle(yaw)), rest=rest)
-                if place.crowding(_AIR) is None:
-                    seen.add(cell)
-                    yield cost, place, sides
+        load = Load(thing, (carried_pose(hold, laden.rest), pose), (hold.grasp, grasp))
+        back = laden.crowding(AIR / 2) or self.way_back(laden, node, fit.posture, fit.sides, load)
+        return back if isinstance(back, Obstruction) else (back, hold)
 
 
 def _misfit(option: Option, posture: Array) -> float:
     """How far a posture is from meeting an option, in metres."""
     errors = np.array([aim.error(posture) for aim in option.aims])
     return float((errors * (1, 0.2)).sum() + 0.01 * option.penalty)
-
-
-def with_arms(posture: Array, arms: dict[int, Array]) -> Array:
-    posture = posture.copy()
-    for side, angles in arms.items():
-        posture[joints.ARMS[side]] = angles
-    return posture
 
 
 def carried_pose(hold: Hold, posture: Array) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from tandem_core.frames import Array
+from tandem_human.body import joints
 from tandem_human.handling.movement import Movement, Timing, rows_at
 from tandem_human.handling.things import Thing
 from tandem_human.handling.workplace import Obstruction, Workplace
@@ -17,7 +18,7 @@ from tandem_human.ik.problem import Aim, aim_rows
 # Seconds over which each round smooths.
 _SMOOTHING = (0.1, 0.07, 0.07, 0.07)
 # No angle changes faster, or changes its rate faster: radians per second, and per second squared.
-_FASTEST, _HARSHEST = 6.0, 80.0
+_FASTEST, _HARSHEST = 6.0, 70.0
 
 
 def settled(
@@ -38,7 +39,10 @@ def settled(
         moving = np.empty((len(current), 0, 16))
         if thing is not None and poses is not None:
             moving = shapes.moved_rows(thing.rows, poses)
-        current = Movement(solver.solve_frames(current.postures, rows, moving, setting), poses)
+        solved = solver.solve_frames(current.postures, rows, moving, setting)
+        current = Movement(
+            np.clip(_with_ends_of(rough.postures, solved), joints.LOW, joints.HIGH), poses
+        )
         haste = _haste(current.postures, dt)
         if haste.max() < 1:
             # Also between frames, where a quick hand may pass through a corner.
@@ -52,9 +56,10 @@ def settled(
             frames = _slowed(haste, dt)
             current, rows = current.at(frames), rows_at(rows, frames)
         rows = rows if firm else np.empty((len(current), 0, 9))
-        current = Movement(_smoothed(current.postures, smoothing / dt), current.thing_poses)
+        smooth = gaussian_filter1d(current.postures, smoothing / dt, axis=0, mode="nearest")
+        current = Movement(_with_ends_of(rough.postures, smooth), current.thing_poses)
     trouble = trouble or place.body_obstruction(rough.postures, thing, rough.thing_poses)
-    return trouble or Obstruction("the range of the joints", 0.0)
+    return trouble or Obstruction("the person's own body", 0.0)
 
 
 def _haste(postures: Array, dt: float) -> Array:
@@ -74,8 +79,8 @@ def _slowed(haste: Array, dt: float) -> Array:
     )
 
 
-def _smoothed(postures: Array, frames: float) -> Array:
-    """With both ends where they were."""
-    smooth = gaussian_filter1d(postures, frames, axis=0, mode="nearest")
-    fade = np.linspace(1, 0, len(postures))[:, None] ** 4
-    return np.asarray(smooth + fade * (postures - smooth)[0] + fade[::-1] * (postures - smooth)[-1])
+def _with_ends_of(original: Array, changed: Array) -> Array:
+    """The changed postures, eased back to where the original ones begin and end."""
+    fade = np.linspace(1, 0, len(changed))[:, None] ** 4
+    first, last = original[0] - changed[0], original[-1] - changed[-1]
+    return np.asarray(changed + fade * first + fade[::-1] * last)

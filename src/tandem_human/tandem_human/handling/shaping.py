@@ -70,7 +70,7 @@ def shaped(
             poses, aims = _carried(load, points[:, :3], points[:, 3], priors)
             obstruction = place.thing_obstruction(load.thing, poses)
         found = obstruction or settled(
-            place, Movement(priors, poses), aims, load and load.thing, timing, bool(load)
+            place, Movement(priors, poses), aims, load.thing if load else None, timing, bool(load)
         )
         if isinstance(found, Movement):
             return found
@@ -123,6 +123,6 @@ def _carried(load: Load, middles: Array, shares: Array, priors: Array) -> tuple[
 
 
 def _through_ends(aim: Aim, priors: Array, shares: Array) -> Aim:
-    """The aim's series, shifted to where the hand really is at both ends, so that it never jumps."""
+    """The aim's series, shifted to where the hand is at both ends, so that it never jumps."""
     misses = np.linalg.inv(aim.pose[[0, -1]]) @ aim.frames(priors[[0, -1]])
     return aim.at(aim.pose @ poses_between(misses[0], misses[1], shares))

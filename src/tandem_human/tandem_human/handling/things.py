@@ -13,7 +13,7 @@ from tandem_core.frames import Array, transform
 from tandem_core.scenario.world import Part
 from tandem_geometry.solids import part_solids
 from tandem_human.body import joints, skeleton
-from tandem_human.handling.hands import GRIPS, PALM, grip_aim
+from tandem_human.handling.hands import FINGERTIPS, GRIPS, PALM, grip_aim
 from tandem_human.ik import shapes
 from tandem_human.ik.problem import Aim
 
@@ -23,17 +23,24 @@ _HEAVY, _BULKY = 4.0, 0.2
 _PALM_DEPTH = abs(GRIPS[0][1, 3])
 # How far from the near edge one palm goes at most. Two, for what is heavier, go twice as far.
 _PALM_INSIDE = 0.08
-_FROM_ABOVE_PENALTY, _FINGERS_PENALTY = 0.3, 0.15
+_FROM_ABOVE_PENALTY, _FINGERS_PENALTY, _MAKESHIFT_PENALTY = 0.3, 0.15, 1.2
 
 
 @dataclass(frozen=True)
 class Grip:
-    """A hand's grip `frame` in the object's. With the axis `PALM` alone, the object can swivel."""
+    """A hand's grip `frame` in the object's. With the axis `PALM` alone, the object can swivel.
+
+    What is taken with the fingers slides into the palm once it is lifted: into the grip `snug`.
+    """
 
     side: int
     frame: Array
     axes: tuple[int, ...]
     penalty: float = 0.0
+    snug: "Grip | None" = None
+
+    def settled(self) -> "Grip":
+        return self.snug or self
 
     def aim(self, thing_pose: Array) -> Aim:
         return grip_aim(self.side, thing_pose @ self.frame, self.axes)
@@ -64,8 +71,12 @@ class Thing:
         self.middle, self.size = (low + high) / 2, high - low
 
     @property
-    def wants_both_hands(self) -> bool:
-        return self.mass >= _HEAVY or np.median(self.size) * self._scale >= _BULKY
+    def hands_wanted(self) -> tuple[int, ...]:
+        """How many hands a person would use."""
+        bulky = np.median(self.size) * self._scale >= _BULKY
+        return (
+            (2,) if self.mass >= _HEAVY or (bulky and self.mass > 1) else (2, 1) if bulky else (1,)
+        )
 
     @cached_property
     def skin(self) -> Array:
@@ -80,7 +91,7 @@ class Thing:
                 points.append(faces @ solid.pose[:3, :3].T + solid.pose[:3, 3])
             else:
                 points.append(solid.hull_points())
-        return np.vstack(points) / self._scale
+        return np.asarray(np.vstack(points) / self._scale)
 
     def mark(self, name: str) -> Array:
         return rescaled(self.part.marks[name].pose.matrix(), 1 / self._scale)
@@ -105,6 +116,14 @@ class Thing:
         ]
         return [*pairs] or self._derived(sides, pose)
 
+    def makeshift_grasps(self, side: int, pose: Array) -> list[Grasp]:
+        """For when its marked grips are not free: taken anywhere, it then slides into the first."""
+        return [
+            (Grip(side, grip.frame, grip.axes, grip.penalty + _MAKESHIFT_PENALTY, marked),)
+            for marked in self._marked(side, None)[:1]
+            for (grip,) in self._derived((side,), pose)
+        ]
+
     def _marked(self, side: int, only: str | None) -> list[Grip]:
         names = [name for name in self.marks_of("grip") if only in (None, name)]
         mine = [name for name in names if self.part.marks[name].hand in (None, joints.SIDES[side])]
@@ -115,20 +134,23 @@ class Thing:
         up = np.eye(3)[upright] * np.copysign(1.0, pose[2, upright])
         level = np.eye(4)
         level[:3, :3] = np.column_stack([np.roll(up, 1), np.cross(up, np.roll(up, 1)), up])
-        height = self.size[upright]
-        level[:3, 3] = self.middle + up * np.clip(_PALM_DEPTH + 0.003 - height / 2, 0, 0.4 * height)
+        level[:3, 3] = self.middle
         frames = [level @ transform((0, 0, 0), yaw=quarter * math.pi / 2) for quarter in range(4)]
         grasps = []
         for frame in frames:
-            depth = float(np.abs(frame[:3, 0]) @ self.size)
-            # Metres from the middle towards the near edge, and what holding it there costs.
-            ways = [(max(depth / 2 - _PALM_INSIDE * len(sides), 0.0), 0.0)]
-            ways += [(depth / 2 + 0.01, _FINGERS_PENALTY)] * (self.mass < _HEAVY)
             touching = [self._on_surface(frame, side) for side in sides]
-            for back, penalty in ways:
-                shifted = [each @ transform((-back, 0, 0)) for each in touching]
-                pairs = zip(sides, shifted, strict=True)
-                grasps.append(tuple(Grip(side, each, (PALM,), penalty) for side, each in pairs))
+            ways = self._ways_on_a_side(frame, len(sides))
+            snug = [
+                Grip(side, each @ ways[0][0], (PALM,))
+                for side, each in zip(sides, touching, strict=True)
+            ]
+            grasps += [
+                tuple(
+                    Grip(side, each @ shift, (PALM,), penalty, rest)
+                    for side, each, rest in zip(sides, touching, snug, strict=True)
+                )
+                for shift, penalty in ways
+            ]
         if len(sides) == 1:
             ahead = max(frames, key=lambda frame: (pose @ frame)[0, 0])
             palm_down = transform(
@@ -137,6 +159,19 @@ class Thing:
             top = self._on_surface(ahead @ palm_down, sides[0])
             grasps.append((Grip(sides[0], top, (PALM,), _FROM_ABOVE_PENALTY),))
         return grasps
+
+    def _ways_on_a_side(self, frame: Array, hands: int) -> list[tuple[Array, float]]:
+        """Shifts from the middle of a side, and their penalties: with the palm; with the fingers
+        only, from the front; and with the fingers only, from above."""
+        depth, _, height = np.abs(frame[:3, :3].T) @ self.size
+        back = max(depth / 2 - _PALM_INSIDE * hands, 0.0)
+        rise = np.clip(_PALM_DEPTH + 0.003 - height / 2, 0, height / 2 + 0.01)
+        ways = [(transform((-back, 0, rise)), 0.0)]
+        if self.mass < _HEAVY * hands:
+            ways.append((transform((-depth / 2 - 0.01, 0, rise)), _FINGERS_PENALTY))
+        if height / 2 < FINGERTIPS:
+            ways.append((transform((-back - 0.02, 0, FINGERTIPS - height / 2)), _FINGERS_PENALTY))
+        return ways
 
     def _on_surface(self, frame: Array, side: int) -> Array:
         """The frame moved to where a palm first touches, as it closes in on it from afar."""

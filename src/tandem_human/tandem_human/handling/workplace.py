@@ -1,6 +1,6 @@
 """What surrounds a person who stands in one place."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -66,6 +66,19 @@ class Workplace:
         kept = self.near.names != (thing.name if thing else "")
         return Obstacles(self.near.rows[kept], self.near.names[kept])
 
+    def with_put_down(self, hold: Hold, pose: Array) -> "Workplace":
+        """Once a held thing has become an obstacle, at a pose that is seen from here."""
+        others, rows = self.world.names != hold.thing.name, hold.thing.rows
+        world = Obstacles(
+            np.vstack(
+                [self.world.rows[others], shapes.moved_rows(rows, self.where.matrix() @ pose)]
+            ),
+            np.r_[self.world.names[others], [hold.thing.name] * len(rows)],
+        )
+        return replace(
+            self, world=world, holds=tuple(each for each in self.holds if each is not hold)
+        )
+
     def setting(self, thing: Thing | None = None, pose: Array | None = None) -> Setting:
         """With a thing in hand, if one is given: as the last solids, at `pose`, and as weight."""
         solids, masses = self.without(thing).rows, self._standing.masses
@@ -115,7 +128,7 @@ class Workplace:
         )
 
     def crowding(self, air: float) -> Obstruction | None:
-        """What, besides the floor, is closer than `air` to the resting body or to what it carries."""
+        """What, but the floor, is closer than `air` to the resting body or what it carries."""
         held = [hold.thing.name for hold in self.holds]
         others = np.flatnonzero(~np.isin(self.near.names, held))[1:]
         solids, probes = self.near.rows[others], shapes.BODY_PROBES + air * np.eye(7)[4]

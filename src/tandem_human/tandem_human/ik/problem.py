@@ -29,7 +29,7 @@ RELUCTANCE = joints.by_name(
 
 @dataclass(frozen=True)
 class Aim:
-    """A frame that is fixed to a segment at the 4x4 `offset`, and the 4x4 `pose` that it is to take.
+    """A frame fixed to a segment at the 4x4 `offset`, and the 4x4 `pose` that it is to take.
 
     `axes` are those of the frame that matter: none for a point, one for a direction, two for all.
     """

@@ -30,16 +30,16 @@ def solve(prior: Array, aims: Array, setting: Setting) -> Array:
 
 @compiled
 def solve_frames(priors: Array, aims: Array, moving: Array, setting: Setting) -> Array:
-    """A posture near each prior, with the first and the last left as they are.
+    """A posture near each prior.
 
     `aims` has rows for each frame. So has `moving`, which overwrites the setting's last solids.
     """
     sums, trial = residuals.new_sums(), residuals.new_sums()
     postures = priors.copy()
-    for frame in range(1, len(postures) - 1):
+    for frame in range(len(postures)):
         _move_solids(moving[frame], setting.solids)
         # The frame before needed about the same correction.
-        for index in range(joints.SIZE):
+        for index in range(joints.SIZE if frame else 0):
             postures[frame, index] += postures[frame - 1, index] - priors[frame - 1, index]
         _descend(
             postures[frame], priors[frame], aims[frame], setting, _FRAME_FIRMNESS, 8, sums, trial

@@ -67,7 +67,7 @@ class PoseQueue:
         self._frames.append(frame)
 
     def play(self, time: float) -> Frame:
-        """The person at `time`, with all progress since the last call. An empty queue holds still."""
+        """The person at `time`, with all progress since the last call."""
         progress: tuple[Progress, ...] = ()
         while self._frames and self._frames[0].time < time + _SAME_TIME:
             self._played = self._frames.popleft()

@@ -75,16 +75,14 @@ class Walker:
             self.pose = self._pose(self._swaying(), Pose2())
         return self.pose
 
-    def resting(self, arms: dict[int, Array]) -> Array:
-        """The posture, seen from `where`, in which one would stand on these feet with these arms."""
+    def resting(self) -> Array:
+        """The posture, seen from `where`, of standing at rest where the feet are."""
         posture = joints.posture_of(self.pose.placed(self.where.inverse()))
         posture[joints.UPPER] = self._swaying()[net.ANGLES]
-        for side, angles in arms.items():
-            posture[joints.ARMS[side]] = angles
-        return posture
+        return joints.with_arms(posture, self.arms)
 
     def _swaying(self) -> Array:
-        row = self._standing.copy()
+        row: Array = self._standing.copy()
         waves = np.sin(math.tau * self._idle_time / self._model.sway_periods)
         row[net.ANGLES] += waves @ self._model.sway
         return row
@@ -142,9 +140,9 @@ class Walker:
         scale, where = self._scale, self.where
         posture = np.zeros(joints.SIZE)
         posture[joints.UPPER] = row[net.ANGLES]
-        for side, angles in self.arms.items():
-            posture[joints.ARMS[side]] = angles
-        posture = np.minimum(np.maximum(posture, joints.LOW), joints.HIGH)
+        posture = np.minimum(
+            np.maximum(joints.with_arms(posture, self.arms), joints.LOW), joints.HIGH
+        )
         posture[joints.TRUNK.start] += where.yaw
         turns = pose_of(posture).turns
         ahead, aside, height = (row[net.ROOT] * scale).tolist()

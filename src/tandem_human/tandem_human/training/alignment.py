@@ -9,7 +9,7 @@ _WAITING = 0.01
 
 
 def warp_to(reference: Array, series: Array) -> Array:
-    """For each row of `reference`, the frame of `series` that matches it, rising from end to end."""
+    """For each row of `reference`, the matching frame of `series`, rising from end to end."""
     apart = ((reference[:, None] - series) ** 2).sum(-1)
     total = np.full(np.add(apart.shape, 1), np.inf)
     total[0, 0] = 0

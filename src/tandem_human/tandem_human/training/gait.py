@@ -134,7 +134,7 @@ def _examples(poses: BodyPose) -> Examples | None:
 
 
 def _strides(local: BodyPose) -> Array:
-    """Whole numbers at the left heel's strikes, halves at the right's; NaN outside regular steps."""
+    """The phase: 0 as the left heel strikes and 0.5 as the right does; NaN outside steps."""
     ankles = local.joints()[:, _FEET]
     apart = ankles[:, 0, 0] - ankles[:, 1, 0]
     strikes = sorted(

@@ -41,7 +41,7 @@ def fit_network(
             square += 0.001 * (slope * slope - square)
             layer -= rate * mean / (np.sqrt(square) + 1e-8) + _DECAY * layer
 
-    # The spline's weights add up to one, so the scaling of inputs and outputs folds into the layers.
+    # The spline's weights add up to one, so the scaling folds into the layers.
     first, second, third = (layer.astype(float) for layer in layers)
     first[:, :-1] /= x_size[:, None]
     first[:, -1] -= x_mean @ first[:, :-1]
