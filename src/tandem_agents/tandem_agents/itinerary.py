@@ -13,6 +13,7 @@ from tandem_core.scenario.person import Routine
 from tandem_core.scenario.robot import Robot, Search
 
 _DOUBT = 0.05  # the share of the belief that is spread over all rooms, whatever the routine says
+_IN_THE_OPEN = 0.6  # the share of a room that is in view from every one of its viewpoints
 _CRUISE = 0.8  # of the top speed
 _SETTING_OFF = 1.5  # seconds to turn, speed up and brake
 
@@ -71,12 +72,17 @@ class Itinerary:
         by_room = room_probabilities(self._routine, list(self._rooms), hour)
         belief = np.array([by_room[point.room] for point in options])
         belief = (1 - _DOUBT) * belief + _DOUBT / len(by_room)
-        probability = belief * [max(point.share, 1e-6) for point in options]
+        probability = (1 - _IN_THE_OPEN) * belief * [max(point.share, 1e-6) for point in options]
+        entered = {point.room for point in self._viewpoints if point not in options}
+        rooms = np.array([point.room for point in options])
+        in_the_open = _IN_THE_OPEN * belief * [point.room not in entered for point in options]
         scan = np.array([self._scan_times[point] for point in options])
-        kept = shortlist(probability, reach + scan)
+        kept = shortlist(probability + in_the_open, reach + scan)
         points = [options[index] for index in kept]
         between = np.array([self._seconds(travel, point.xy, points) for point in points])
-        choices = Choices(probability[kept], reach[kept], between, scan[kept])
+        shares = dict(zip(rooms.tolist(), in_the_open.tolist(), strict=True))
+        shared = [(rooms[kept] == room, share) for room, share in shares.items()]
+        choices = Choices(probability[kept], reach[kept], between, scan[kept], shared)
         order, _ = best_order(choices, elsewhere=float(np.delete(probability, kept).sum()))
         return options[int(kept[order[0]])]
 

@@ -1,8 +1,8 @@
 """Which viewpoint comes next: the solution of a Markov decision process, or a baseline.
 
 A state is where the robot is and which viewpoints it has seen. An action drives to an unseen
-viewpoint and scans there. That ends the search with the viewpoint's share of the probability
-that is left, and otherwise leads to the state with one more viewpoint seen. The cost is time.
+viewpoint and scans there. That ends the search with the probability of the places that are seen
+from there for the first time, and otherwise leads to the state with one more viewpoint seen. The cost is time.
 """
 
 from collections.abc import Sequence
@@ -21,13 +21,15 @@ class Choices:
     """The n unseen viewpoints, with times in seconds."""
 
     probability: Array
-    """(n,) that the person is seen from each."""
+    """(n,) that the person is seen from each, and from no other."""
     reach: Array
     """(n,) from where the robot is."""
     travel: Array
     """(n, n) from one to another."""
     scan: Array
     """(n,) for a whole scan. Somebody who is there is seen half-way through, on average."""
+    shared: Sequence[tuple[Array, float]] = ()
+    """Groups of viewpoints, as masks (n,), and the probability of being seen from any of a group."""
 
 
 def shortlist(probability: Array, time: Array) -> Array:
@@ -41,18 +43,19 @@ def best_order(choices: Choices, elsewhere: float = 0.0) -> tuple[list[int], flo
     `elsewhere` is the probability of viewpoints left out, which wait until these are seen.
     """
     count = len(choices.probability)
-    total = choices.probability.sum() + elsewhere
-    probability = choices.probability / total
+    total = choices.probability.sum() + sum(share for _, share in choices.shared) + elsewhere
     bits = 1 << np.arange(count)
     is_seen = (np.arange(1 << count)[:, None] & bits) > 0
-    left = 1 - is_seen @ probability
+    left = 1 - is_seen @ choices.probability / total
+    for group, share in choices.shared:
+        left -= is_seen[:, group].any(axis=1) * share / total
     # Each state's expected time to go, times the chance of getting there: so it needs no division.
     value = np.zeros((1 << count, count))
 
     def costs(seen: Array, travel: Array) -> Array:
         """The cost of each action, by set seen, by place of the robot."""
         afterwards = value[seen[:, None] | bits, np.arange(count)]
-        on_arrival = (left[seen, None] - probability / 2) * choices.scan + afterwards
+        on_arrival = (left[seen, None] + left[seen[:, None] | bits]) / 2 * choices.scan + afterwards
         on_arrival[is_seen[seen]] = np.inf
         return np.asarray(left[seen, None, None] * travel + on_arrival[:, None])
 

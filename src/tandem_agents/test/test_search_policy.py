@@ -16,13 +16,16 @@ from tandem_agents.search_policy import (
 
 def expected_time(choices, order, elsewhere):
     """Each place's time of discovery, weighted by its probability."""
-    clock, total, at = 0.0, 0.0, None
+    clock, total, at, shared = 0.0, 0.0, None, list(choices.shared)
     for index in order:
         clock += choices.reach[index] if at is None else choices.travel[at, index]
-        total += choices.probability[index] * (clock + choices.scan[index] / 2)
+        new = choices.probability[index] + sum(share for group, share in shared if group[index])
+        shared = [(group, share) for group, share in shared if not group[index]]
+        total += new * (clock + choices.scan[index] / 2)
         clock += choices.scan[index]
         at = index
-    return (total + elsewhere * clock) / (choices.probability.sum() + elsewhere)
+    everywhere = choices.probability.sum() + sum(share for _, share in choices.shared) + elsewhere
+    return (total + elsewhere * clock) / everywhere
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
@@ -34,6 +37,7 @@ def test_no_order_beats_the_solution(count, seed, elsewhere):
         reach=random.uniform(0, 20, count),
         travel=random.uniform(0, 20, (count, count)),
         scan=random.uniform(1, 8, count),
+        shared=[(np.arange(count) % 2 == room, random.random()) for room in range(min(count, 2))],
     )
     order, time = best_order(choices, elsewhere)
     best = min(expected_time(choices, other, elsewhere) for other in permutations(range(count)))
