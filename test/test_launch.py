@@ -36,6 +36,14 @@ def test_ros2_launch_passes_its_arguments_on(tandem, tmp_path):
     assert "robot.tour" not in command.stdout
 
 
+@needs_launch
+def test_the_workbench_is_launched_with_its_settings(tandem, tmp_path):
+    launch = ("exec", "ros2", "launch", "tandem_bringup", "workbench.launch.py")
+    command = tandem(*launch, "worker_height:=1.5", "shelf_height:=2.1", f"out:={tmp_path}")
+    assert command.status == 0, command.stdout
+    assert "it is too high" in json.loads((tmp_path / "result.json").read_text())["reason"]
+
+
 def test_rviz_shows_map_scan_path_robot_person_and_camera():
     manager = read_yaml(resource("config/rviz/apartment.rviz")).value["Visualization Manager"]
     durability = {

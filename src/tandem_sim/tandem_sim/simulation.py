@@ -1,9 +1,9 @@
 """A scenario's world in motion, without ROS."""
 
+import math
 import re
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from tandem_core.errors import InputError, RunError, suggestion
 from tandem_core.frames import Array
@@ -123,8 +123,7 @@ class Simulation:
         if row is None:
             return np.zeros(6)
         now, before = self.poses[row], self._before[row]
-        turn = Rotation.from_quat(now[3:]) * Rotation.from_quat(before[3:]).inv()
-        change = np.concatenate([now[:3] - before[:3], turn.as_rotvec()])
+        change = np.r_[now[:3] - before[:3], _turn_between(before[3:].tolist(), now[3:].tolist())]
         return np.asarray(change / self.scenario.physics.tick)
 
     def place(self, name: str, pose: Array) -> None:
@@ -155,3 +154,16 @@ class Simulation:
 
     def close(self) -> None:
         self.physics.close()
+
+
+def _turn_between(first: list[float], second: list[float]) -> tuple[float, float, float]:
+    """As a rotation vector in the world frame. SciPy's is too slow to call in every tick."""
+    (a, b, c, d), (x, y, z, w) = first, second
+    axis = (
+        d * x - w * a - y * c + z * b,
+        d * y - w * b - z * a + x * c,
+        d * z - w * c - x * b + y * a,
+    )
+    sine, cosine = math.hypot(*axis), w * d + x * a + y * b + z * c
+    factor = math.copysign(2 * math.atan2(sine, abs(cosine)) / sine, cosine) if sine else 0.0
+    return factor * axis[0], factor * axis[1], factor * axis[2]

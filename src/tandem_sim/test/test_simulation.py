@@ -4,13 +4,16 @@ import math
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation
 
 from tandem_core.errors import InputError
 from tandem_core.frames import Pose2
 from tandem_core.scenario.loader import load_scenario
 from tandem_geometry.figure import Capsule, Figure, Segment
 from tandem_sim.lighting import daylight
-from tandem_sim.simulation import Simulation
+from tandem_sim.simulation import Simulation, _turn_between
 
 ROOM = """
 physics: {step: 0.01}
@@ -148,3 +151,10 @@ def test_impossible_changes_are_refused_with_the_cause(simulate):
         simulation.delete("puof")
     with pytest.raises(InputError, match="cannot be done"):
         simulation.delete("robot")
+
+
+@given(st.integers(0, 10**6))
+def test_the_turn_between_two_poses_is_that_of_scipy(seed):
+    first, second = Rotation.random(2, np.random.default_rng(seed))
+    turn = _turn_between(first.as_quat().tolist(), second.as_quat().tolist())
+    assert turn == pytest.approx((second * first.inv()).as_rotvec())
