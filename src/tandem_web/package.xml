@@ -7,6 +7,7 @@
   <license>Apache-2.0</license>
 
   <exec_depend>python3-aiohttp</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>tandem_core</exec_depend>
   <exec_depend>tandem_interfaces</exec_depend>

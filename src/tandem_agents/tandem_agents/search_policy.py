@@ -2,7 +2,8 @@
 
 A state is where the robot is and which viewpoints it has seen. An action drives to an unseen
 viewpoint and scans there. That ends the search with the probability of the places that are seen
-from there for the first time, and otherwise leads to the state with one more viewpoint seen. The cost is time.
+from there for the first time, and otherwise leads to the state with one more viewpoint seen. The
+cost is time.
 """
 
 from collections.abc import Sequence
@@ -29,7 +30,7 @@ class Choices:
     scan: Array
     """(n,) for a whole scan. Somebody who is there is seen half-way through, on average."""
     shared: Sequence[tuple[Array, float]] = ()
-    """Groups of viewpoints, as masks (n,), and the probability of being seen from any of a group."""
+    """Groups of viewpoints, as masks (n,), and the probability of being seen from any of one."""
 
 
 def shortlist(probability: Array, time: Array) -> Array:

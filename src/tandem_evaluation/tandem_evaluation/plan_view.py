@@ -24,7 +24,8 @@ from tandem_geometry.solids import Solid, part_pose, part_solids, wall_solids
 WIDTH = 1000.0  # drawing units across; strokes and letters are sized in these
 MAX_PATH_POINTS = 4000
 MAX_GRID_PIXELS = 1600  # along a side
-_FLOOR_LEVEL, _HEAD_LEVEL = 0.03, 1.4  # metres: what lies between is drawn
+# Metres. What lies between is drawn: high shelves, but not the lintels of doors.
+_FLOOR_LEVEL, _DRAWN_UP_TO = 0.03, {"wall": 1.4, "furniture": 2.4}
 _ROBOT_GRID = {"free": (255, 255, 255, 255), "occupied": (141, 176, 237, 255)}
 _TRUE_MAP = {"free": (0, 0, 0, 0), "occupied": (51, 60, 74, 255)}
 
@@ -183,7 +184,7 @@ def _areas(recording: Recording, world: World, frame: Frame) -> list[Line]:
         return [
             Line(kind, frame.points(solid.footprint()), title)
             for solid in sorted(solids, key=lambda solid: solid.top)
-            if solid.solid and solid.top > _FLOOR_LEVEL and solid.bottom < _HEAD_LEVEL
+            if solid.solid and solid.top > _FLOOR_LEVEL and solid.bottom < _DRAWN_UP_TO[kind]
         ]
 
     areas = [Line("room", frame.points(np.array(room.outline))) for room in world.rooms.values()]

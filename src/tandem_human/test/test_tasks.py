@@ -221,6 +221,8 @@ def test_what_is_too_high_is_stretched_for_and_missed_by_what_is_said(cell):
     ("task", "reason", "missed"),
     [
         ({"do": "reach", "at": (0.5, 2.6, 0.2)}, "crate is in the way", (0.1, 0.3)),
+        ({"do": "reach", "at": (2, 2, 90)}, "it is too high", (87.8, 88)),
+        ({"do": "reach", "at": (9, 2, 1)}, "there is no place to stand", (3.5, 5)),
         ({"do": "walk_to", "at": (0.6, 0.7, 0)}, "there is no room to stand there", (0.6, 0.9)),
         ({"do": "place", "target": "table"}, "worker is not holding anything", None),
         ({"do": "pick", "object": "anvil"}, "anvil weighs 80 kg", None),
@@ -231,6 +233,11 @@ def test_a_failure_says_why_and_ends_the_task(cell, task, reason, missed):
     (end,) = doing(cell, task, {"do": "idle"}, objects={"anvil": anvil}).ends
     assert (end.state, end.ends_task) == ("failed", True) and end.reason.startswith(reason)
     assert math.isnan(end.missed) if missed is None else missed[0] < end.missed < missed[1]
+
+
+def test_nobody_fastens_what_they_are_holding(cell):
+    done = doing(cell, {"do": "pick", "object": "part_1"}, {"do": "fasten", "target": "part_1"})
+    assert done.ends[-1].reason == "worker holds part_1"
 
 
 def test_only_postures_unlike_the_captured_ones_are_flagged(cell):

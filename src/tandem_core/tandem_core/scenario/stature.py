@@ -8,7 +8,7 @@ from typing import NewType
 Stature = NewType("Stature", float)
 
 PERCENTILE_FORM = "a percentile from 1 to 99 and a sex, such as 'P5 female' or 'P95 male'"
-PERCENTILE_PATTERN = r"^[Pp]([1-9][0-9]?(?:\.[0-9]+)?)[ _]+((?:fe)?male)$"
+PERCENTILE_PATTERN = r"^[Pp]([1-9][0-9]?(?:\.[0-9]+)?)[\s_]+((?:fe)?male)$"
 # The 4,221 women and 4,081 men of 18 and over whom NHANES measured from 2017 to March 2020.
 _ADULTS = {"female": NormalDist(1.6014, 0.0706), "male": NormalDist(1.7383, 0.0766)}
 

@@ -23,6 +23,8 @@ _RUN_UPS = (0.35, 0.2, 0.0)
 # Metres and radians up to which a person gets to the next place by small steps, without turning.
 _SHUFFLE = (0.55, 0.9)
 _ATTEMPTS = 4
+# Metres ahead of the ankles that a leaning person reaches.
+_REACH = 0.95
 
 
 class Approach:
@@ -42,7 +44,10 @@ class Approach:
             plan = planner.plan(goal, here, partial(self._costs, walks, failed))
             if isinstance(plan, Miss):
                 yield from self._try_anyway(goal, plan)
-                raise ActionFailed(plan.reason, plan.distance * self._scale)
+                missed = plan.distance * self._scale
+                raise ActionFailed(
+                    plan.reason, self._beyond_reach(point) if math.isnan(missed) else missed
+                )
             if plan.fit.place is here:
                 return plan
             yield from self._walk_into(plan.fit.place.where)
@@ -84,6 +89,11 @@ class Approach:
             here = self._hands.workplace(goal.pose[:3, 3] * self._scale)
             if plan := self._hands.planner.stretch(goal, nearest, here):
                 yield from self._hands.extend(plan, goal.primitive(nearest.sides), None)
+
+    def _beyond_reach(self, point: Array) -> float:
+        """Roughly, from the nearest place that can be walked to."""
+        nearest = self.nearest_place(point, 0.0) or self._legs.where
+        return max(math.dist(nearest.xy, point[:2]) - _REACH * self._scale, 0.0)
 
     def _walks(self, point: Array) -> Walks:
         """Metres of walking from here to places round a point."""

@@ -61,6 +61,8 @@ def marks_of(scene: Scene, target: str, kind: str) -> list[Array]:
     """The poses of the mark that `target` names, or of all of this kind on the object it names."""
     name, _, only = target.partition("/")
     marks = scene.scenario.world.objects[name].marks.items()
+    if name in scene.objects.holders:
+        raise ActionFailed(f"{scene.objects.holders[name]} holds {name}")
     chosen = [mark for label, mark in marks if mark.kind == kind and only in ("", label)]
     return [object_pose(scene, name) @ mark.pose.matrix() for mark in chosen]
 

@@ -21,6 +21,7 @@ NEAR_ENOUGH = (0.006, 0.12)
 _REFINEMENTS, _REFINING_FIRMNESS = 3, 0.1
 # How much a sample's likelihood counts against its errors.
 _LIKELIHOOD = 0.05
+_HEIGHTS = (-0.1, 2.4)
 _HAND_AXIS, _HAND_RADIUS = np.array([(0, 0, z) for z in (0.06, 0.0, -0.07, -0.14)]), 0.032
 
 
@@ -75,7 +76,7 @@ def fits(model: MotionModel, goal: Goal, place: Workplace, sides: Sides, tries: 
     found = []
     for option in options[:tries]:
         setting = _setting(goal, place, option)
-        rows = aim_rows(option.aims)
+        rows = rows_of(option)
         refined = _refined(primitive, latent, index.gaussians[sample], sides, rows, setting)
         prior = as_right_hand(primitive.last_postures(refined), sides)
         prior = eased(prior, place.rest, {joints.LEFT, joints.RIGHT} - set(sides))
@@ -91,7 +92,7 @@ def exact(
     for side in {side for hold in place.holds for side in hold.sides} - set(sides):
         prior[joints.ARMS[side]] = place.rest[joints.ARMS[side]]
     gaze = gaze_rows(prior, option.aims[-1].pose[:3, 3])
-    posture = solver.solve(prior, np.vstack([aim_rows(option.aims), gaze]), setting)
+    posture = solver.solve(prior, np.vstack([rows_of(option), gaze]), setting)
     distance, angle = np.max([aim.error(posture) for aim in option.aims], axis=0).tolist()
     if goal.brought is None:
         obstruction = place.body_obstruction(posture[None])
@@ -100,6 +101,13 @@ def exact(
         obstruction = place.thing_obstruction(thing, poses)
         obstruction = obstruction or place.body_obstruction(posture[None], thing, poses)
     return Fit(place, sides, option, latent, posture, distance, angle, obstruction)
+
+
+def rows_of(option: Option) -> Array:
+    """Its aims, none so far beyond reach that it would pull the feet off the floor."""
+    rows = aim_rows(option.aims)
+    rows[:, 7] = np.where(rows[:, 4], np.clip(rows[:, 7], *_HEIGHTS), rows[:, 7])
+    return rows
 
 
 def thing_pose(option: Option, posture: Array) -> Array:

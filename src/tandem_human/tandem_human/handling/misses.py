@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from tandem_human.body import skeleton
-from tandem_human.handling.fitting import NEAR_ENOUGH, Fit
+from tandem_human.handling.fitting import NEAR_ENOUGH, Fit, rows_of
 from tandem_human.handling.goals import Goal
 from tandem_human.ik import solver
-from tandem_human.ik.problem import aim_rows, standing_in
+from tandem_human.ik.problem import standing_in
 
 # Metres that count as much as a radian, in finding the attempt that came nearest.
 _TURN = 0.1
@@ -33,9 +33,7 @@ def explain(goal: Goal, tried: list[Fit]) -> Miss:
     if best.distance < NEAR_ENOUGH[0] and best.obstruction is not None:
         return Miss(f"{best.obstruction.name} is in the way", _shortfall(best))
     point = best.option.aims[-1].pose[:3, 3]
-    unhindered = solver.solve(
-        best.posture, aim_rows(best.option.aims), standing_in(best.place.rest)
-    )
+    unhindered = solver.solve(best.posture, rows_of(best.option), standing_in(best.place.rest))
     distance, angle = np.max([aim.error(unhindered) for aim in best.option.aims], axis=0)
     hindrance = best.place.body_obstruction(unhindered[None], goal.thing)
     if hindrance is not None and distance + _TURN * angle < 0.7 * (
