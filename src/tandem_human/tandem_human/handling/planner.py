@@ -142,11 +142,8 @@ class Planner:
         return back if isinstance(back, Obstruction) else (back, None)
 
     def _lifted(self, thing: Thing, fit: Fit, node: str) -> tuple[Movement, Hold] | Obstruction:
-        place, grasp, pose = (
-            fit.place,
-            fit.option.grasp,
-            fitting.thing_pose(fit.option, fit.posture),
-        )
+        place, grasp = fit.place, fit.option.grasp
+        pose = fitting.thing_pose(fit.option, fit.posture)
         hold = carrying(thing, tuple(grip.settled() for grip in grasp), pose, self._standing)
         laden = replace(
             place, rest=joints.with_arms(place.rest, hold.arms), holds=(*place.holds, hold)

@@ -17,7 +17,7 @@ CONTROL_POINTS = 4
 # Seconds from now at which the network is told the speed and the rate of turn.
 WINDOW = (-0.6, -0.3, 0.0, 0.3, 0.6)
 # An input: speeds, rates of turn, the style, and root and feet of the frame before.
-SPEEDS, TURN_RATES, STYLE, BEFORE = slice(0, 5), slice(5, 10), slice(10, 13), slice(13, 24)
+BEFORE = slice(13, 24)
 # An output: the root; each foot's x and y, the sole's height and its pitch; the angles of the
 # pelvis and all above it; strides per second. All are seen from a point that moves evenly.
 ROOT, FEET, ANGLES, CADENCE = slice(0, 3), slice(3, 11), slice(11, 37), 37
