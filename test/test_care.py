@@ -24,8 +24,8 @@ CARE_TIME = 9.0
 BACKING_TIME = 2.0
 SPEED = 0.4
 START = Pose2(4.2, 2.8, math.pi)
-# A seed whose resident can still speak after the fall.
-SEED = 1
+# A seed whose resident has room to fall on the spot, and can still speak afterwards.
+SEED = 3
 
 
 class CareGiver:
@@ -126,7 +126,7 @@ def test_a_fall_alerts_a_caregiver_who_can_talk_and_drive(tandem, webhook):
         "duration=60",
         f"robots.robot.pose={{x: {START.x}, y: {START.y}, yaw_deg: {math.degrees(START.yaw)}}}",
         f"robots.robot.search={{webhook: '{address}', care_time: {CARE_TIME}}}",
-        "people.resident.pose={x: 2.0, y: 2.8, yaw_deg: 180}",
+        "people.resident.pose={x: 1.5, y: 3.0, yaw_deg: 0}",
         "people.resident.fall.probability=1",
         seed=SEED,
         flags=["--wait-for=caregiver"],

@@ -180,7 +180,8 @@ def test_a_blocked_way_ends_in_recoveries_and_an_error(client):
     answer = client.answer(client.send(Pose2(3.5, 0.5)).get_result_async())
     assert (answer.status, answer.result.error_code) == (GoalStatus.STATUS_ABORTED, 9003)
     assert client.feedback[-1].feedback.number_of_recoveries >= 3
-    assert client.feedback[-1].feedback.navigation_time.sec < 30
+    # The documented 40 s of trying, and the drive up to the door.
+    assert client.feedback[-1].feedback.navigation_time.sec < 45
 
 
 def test_the_map_is_saved_on_request(client, tmp_path):
