@@ -158,3 +158,14 @@ def test_the_turn_between_two_poses_is_that_of_scipy(seed):
     first, second = Rotation.random(2, np.random.default_rng(seed))
     turn = _turn_between(first.as_quat().tolist(), second.as_quat().tolist())
     assert turn == pytest.approx((second * first.inv()).as_rotvec())
+
+
+def test_things_of_one_size_that_touch_settle_alike_wherever_they_lie_in_memory():
+    scenario = load_scenario("workbench", ["people.worker=null"])
+    settled, clutter = set(), []
+    for attempt in range(8):
+        clutter.append([bytes(600 + 97 * attempt * size) for size in range(40)][::2])
+        simulation = Simulation(scenario)
+        settled.add(simulation.poses.tobytes())
+        simulation.close()
+    assert len(settled) == 1

@@ -41,10 +41,9 @@ class GazeboPhysics(Physics):
         self._inbox = Inbox(scene)
         self._servo: Callable[[], None] = lambda: None
         self._ecm: Any = None
+        world_file, later_models = write_world(scene, Path(self._folder.name))
         with own_signal_handlers():
-            self._fixture: Any = gz_sim.TestFixture(
-                str(write_world(scene, Path(self._folder.name)))
-            )
+            self._fixture: Any = gz_sim.TestFixture(str(world_file))
         self._fixture.on_pre_update(self._before_step)
         self._fixture.finalize()
         self._server = self._fixture.server()
@@ -58,7 +57,7 @@ class GazeboPhysics(Physics):
         self._links: dict[str, Any] = {}
         self._moving: list[str] = []
         self._models_changed = False
-        self._index_models()
+        self._add_one_by_one(later_models)
         self._joints = {
             (robot.name, joint.name): self._find_joint(robot.name, joint.name)
             for robot in scene.robots
@@ -78,18 +77,30 @@ class GazeboPhysics(Physics):
         self._steps += steps
         self._rendering = [s for s in self._inbox.streams if self._steps % s.period == 0]
 
+    def _add_one_by_one(self, models: dict[str, str]) -> None:
+        """DART takes in the models of one step in the order of their addresses in memory, and that
+        order decides the last digits of every contact between them. One a step has no such order.
+        """
+        for name, description in models.items():
+            self._command("create", EntityFactory(name=name, sdf=description))
+            self._run(1)
+        self._index_models()
+        if lost := models.keys() - self._models.keys():
+            raise RunError(f"Gazebo could not load {min(lost)}; its own message is above")
+
     def _warm_up(self) -> None:
         """Take a fixed number of steps, however long the renderer needs to come up."""
         streams = self._inbox.streams
         # Sensors fire at multiples of their period, which must fall on the ends of ticks.
         per_tick = self._scene.steps_per_tick
-        last = math.ceil(WARM_UP_STEPS / per_tick) * per_tick
+        first = self._steps
+        last = math.ceil((first + WARM_UP_STEPS) / per_tick) * per_tick
         while self._steps < last - 1:
             waiting = any(stream.queue.empty() for stream in streams)
             if waiting:
                 # Gazebo holds a step back while its renderer is busy, but only once that thread
                 # has woken. The pauses grow, so that they add up to our patience.
-                time.sleep(PATIENCE * 5 * self._steps**4 / last**5 + 0.002)
+                time.sleep(PATIENCE * 5 * (self._steps - first) ** 4 / (last - first) ** 5 + 0.002)
             self._run(1)
         if any(stream.queue.empty() for stream in streams):
             raise RunError("Gazebo's renderer did not start; see docs/simulation.md")

@@ -2,7 +2,7 @@
 
 from itertools import cycle
 from pathlib import Path
-from xml.etree.ElementTree import Element, ElementTree
+from xml.etree.ElementTree import Element, ElementTree, tostring
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -24,8 +24,12 @@ OBJECT_FRICTION = 0.5
 SEGMENT_GYRATION = 0.1
 
 
-def write_world(scene: Scene, folder: Path) -> Path:
-    """Write the world and its meshes into `folder`, and return the world's file."""
+def write_world(scene: Scene, folder: Path) -> tuple[Path, dict[str, str]]:
+    """Write the world and its meshes into `folder`.
+
+    Returns the world's file, which holds the floor and the first robot, and by name the SDF of each
+    other model, in the order in which to add them: whatever bears a thing comes before it.
+    """
     root = Element("sdf", version="1.11")
     world = add(root, "world", name=WORLD)
     physics = add(world, "physics", name="physics", type="dart")
@@ -38,15 +42,18 @@ def write_world(scene: Scene, folder: Path) -> Path:
         add(_add_system(world, "sensors", "Sensors"), "render_engine", "ogre2")
     _add_lights(world, scene)
     _add_floor(world, scene, folder / "floor.obj")
-    for index, body in enumerate(scene.bodies):
-        _add_body(world, body, folder / f"body{index}.obj")
+    later = Element("models")
     for index in range(len(scene.robots)):
-        add_robot(world, scene, index, folder)
+        add_robot(later if index else world, scene, index, folder)
+    bodies = sorted(scene.bodies, key=lambda body: (body.inertia is not None, body.pose[2, 3]))
+    for index, body in enumerate(bodies):
+        _add_body(later, body, folder / f"body{index}.obj")
     for figure, mask in zip(scene.figures, cycle(sdf.PERSON_BITS)):
-        _add_figure(world, figure, mask)
+        _add_figure(later, figure, mask)
     path = folder / "world.sdf"
     ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
-    return path
+    texts = {model.attrib["name"]: tostring(model, "unicode") for model in later}
+    return path, {name: f'<sdf version="1.11">{text}</sdf>' for name, text in texts.items()}
 
 
 def light_name(light: Light) -> str:
