@@ -24,7 +24,7 @@ CARE_TIME = 9.0
 BACKING_TIME = 2.0
 SPEED = 0.4
 START = Pose2(4.2, 2.8, math.pi)
-# A seed whose resident has room to fall on the spot, and can still speak afterwards.
+# A seed whose resident can still speak after the fall.
 SEED = 3
 
 

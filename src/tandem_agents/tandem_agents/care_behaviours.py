@@ -10,7 +10,7 @@ from tandem_agents.ports import FALLEN, LYING
 from tandem_core.frames import Pose2, wrap_angle
 
 WELL, FALL, HELP, NO_ANSWER = "well", "fall", "help", "no_answer"
-_LAST_LOOK = 2.0  # seconds after a good answer for a changing posture to settle
+_LAST_LOOK = 2.0  # seconds after an answer for a changing posture to settle
 _OUT_OF_SIGHT = 2.0  # seconds
 _DRIVEN = 0.05  # metres or radians
 
@@ -42,7 +42,9 @@ class Ask(Step):
         if track.posture == FALLEN:
             mission.verdict = FALL
         if mission.verdict is not None:
-            return Status.SUCCESS
+            # Somebody who calls for help may be falling just now, which the alert should say.
+            settling = mission.verdict == HELP and not track.steady and self.elapsed < _LAST_LOOK
+            return Status.RUNNING if settling else Status.SUCCESS
         if self._answered:
             if track.steady or self.elapsed >= _LAST_LOOK:
                 mission.verdict = WELL

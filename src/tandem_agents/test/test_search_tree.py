@@ -223,6 +223,20 @@ def test_somebody_who_falls_while_being_asked_counts_as_fallen():
     assert robot.texts("done") == ["fall"]
 
 
+def test_somebody_who_calls_for_help_as_they_fall_counts_as_fallen():
+    def resident(robot):
+        return person(8, 2, "fallen") if robot.said else person(8, 2, "standing", face=True)
+
+    def call_once_seen_on_the_floor(robot):
+        if robot.said and robot.frames and not calls:
+            calls.append("Help me")
+            robot.heard += calls
+
+    calls = []
+    robot = ScriptedRobot(resident).run(scenario(), call_once_seen_on_the_floor)
+    assert calls and robot.texts("done") == ["fall"]
+
+
 def test_frames_with_a_face_win_the_vote_and_give_the_picture():
     def resident(robot):
         with_face = robot.ticks // 4 % 2 == 0
