@@ -31,6 +31,9 @@ class FloorPlan:
         self.grid = grid
         rimmed = np.pad(grid.free.astype(np.uint8), 1)
         to_centre = cv2.distanceTransform(rimmed, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)[1:-1, 1:-1]
+        # OpenCV's last digit varies with the array's address, and would decide between equal
+        # routes. The squares are whole numbers.
+        to_centre = np.sqrt(np.rint(to_centre * to_centre))
         self.clearances: Array = np.maximum(to_centre - 0.5, 0) * grid.resolution
         self._costs: dict[float, Array] = {}
         self._main_areas: dict[float, Array] = {}

@@ -8,7 +8,7 @@ from tandem_core.frames import Pose2
 from tandem_core.scenario import Scenario
 from tandem_geometry.floor_plan import FloorPlan, map_walls
 from tandem_geometry.map_file import write_map
-from tandem_geometry.occupancy_map import OccupancyMap
+from tandem_geometry.occupancy_map import FREE, OCCUPIED, OccupancyMap
 from tandem_geometry.placement import robot_start, tour_goals
 
 DRIVE = {"left_joint": "l", "right_joint": "r", "wheel_radius": 0.1, "wheel_separation": 0.3}
@@ -95,3 +95,13 @@ def test_a_map_without_room_for_the_robot_is_refused(tmp_path):
     scenario = on_map(tmp_path, np.zeros((4, 40), np.int8), robots={"a": ROBOT})
     with pytest.raises(InputError, match=r"no free floor for robots\.a"):
         robot_start(scenario, "a")
+
+
+@pytest.mark.parametrize("shape", [(83, 101), (60, 75)])
+def test_clearances_are_the_same_wherever_they_lie_in_memory(shape):
+    cells = np.where(np.random.default_rng(0).random(shape) > 0.004, FREE, OCCUPIED)
+    grid, clutter, found = OccupancyMap(cells.astype(np.int8), 0.05, Pose2()), [], set()
+    for attempt in range(200):
+        clutter += [np.empty(1000 + 16 * attempt, np.uint8), plan := FloorPlan(grid)]
+        found.add(plan.clearances.tobytes())
+    assert len(found) == 1
