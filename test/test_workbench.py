@@ -82,7 +82,8 @@ def test_a_shelf_out_of_reach_is_a_missed_goal_with_its_distance(shifts):
         "worker could not pick part_1: it is too high (missed by"
     )
     assert 0.2 < run.result["metrics"]["missed_m"] < 0.35
-    assert run.result["metrics"]["rula_max"] >= 6
+    assert run.result["metrics"]["rula_5_to_6_s"] > 0
+    assert run.result["metrics"]["hands_above_shoulder_s"] > 0
 
 
 def test_a_thing_that_is_let_go_in_the_air_falls(tandem):
