@@ -8,7 +8,7 @@ import sys
 from typing import NoReturn
 
 from environment.layout import CHECKOUT, Layout, SetupError
-from environment.packages import install_conda, install_pypi
+from environment.packages import install_conda, install_pclick, install_pypi
 from environment.steps import Step, complete
 from environment.variables import record_activation
 from environment.workspace import Workspace
@@ -51,6 +51,7 @@ def set_up(layout: Layout) -> dict[str, str]:
     steps = [
         Step(layout.prefix / ".conda.done", "installed", lambda: install_conda(layout)),
         Step(layout.prefix / ".pypi.done", "installed", lambda: install_pypi(layout)),
+        Step(layout.prefix / ".pclick.done", "installed", lambda: install_pclick(layout)),
         Step(layout.prefix / ".activation.done", "recorded", lambda: record_activation(layout)),
         *workspace.steps(),
     ]

@@ -43,7 +43,7 @@ class Layout(NamedTuple):
                 f"conda packages do not work under '{home}'; "
                 "set TANDEM_HOME to a folder with no spaces, quotes or colons in its path"
             )
-        names = ("conda.txt", "pypi.txt", "pypi-data.txt")
+        names = ("conda.txt", "pypi.txt", "pypi-data.txt", "pclick.txt")
         pins = (line.encode() for name in names for line in requirement_lines(PINS / name))
         return Layout(home, home / f"pins-{digest(pins)}")
 
@@ -51,6 +51,11 @@ class Layout(NamedTuple):
     def prefix(self) -> Path:
         """The conda environment."""
         return self.root / "env"
+
+    @property
+    def pclick(self) -> Path:
+        """The environment of Algoryx's CLICK client, whose pins clash with ours."""
+        return self.prefix / "peers" / "pclick"
 
     @property
     def workspace(self) -> Path:

@@ -35,6 +35,7 @@ def lock_pypi() -> None:
         left_out = [f"--no-emit-package={name}" for name in from_conda]
         _compile("pypi", python, f"--constraints={constraints}", *left_out)
     _compile("pypi-data", python, "--no-deps")
+    _compile("pclick", python)
     _compile("bootstrap", "3.8")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import platform
 import shutil
+from pathlib import Path
 
 from environment.layout import PINS, Layout, SetupError, requirement_lines
 from environment.micromamba import CHANNEL, find_micromamba
@@ -37,15 +38,30 @@ def install_conda(layout: Layout) -> None:
 
 
 def install_pypi(layout: Layout) -> None:
-    programs = layout.prefix / "bin"
+    pins = [(PINS / name).read_text() for name in ("pypi.txt", "pypi-data.txt")]
+    (layout.root / "pypi.txt").write_text("".join(pins))
+    # One package comes as source; the pinned setuptools builds it.
+    options = ["--no-build-isolation", "-r", "pypi.txt"]
+    _install(layout, layout.prefix, options, "installing ROS 2 and Python packages", "pypi.log")
+
+
+def install_pclick(layout: Layout) -> None:
+    shutil.rmtree(layout.pclick, ignore_errors=True)
+    run_logged(
+        "making an environment for pclick",
+        [layout.prefix / "bin" / "python", "-m", "venv", "--without-pip", layout.pclick],
+        layout.root / "pclick.log",
+        without_foreign_software(os.environ),
+    )
+    options = ["-r", str(PINS / "pclick.txt")]
+    _install(layout, layout.pclick, options, "installing pclick", "pclick.log")
+
+
+def _install(layout: Layout, prefix: Path, options: list[str], title: str, log: str) -> None:
     variables = without_foreign_software(os.environ)
     # uv does not read pip's settings, and a user behind a mirror has usually set only those.
     if "PIP_INDEX_URL" in variables:
         variables.setdefault("UV_DEFAULT_INDEX", variables["PIP_INDEX_URL"])
-    command = [f"{programs}/uv", "pip", "install", "--system-certs", f"--python={programs}/python"]
-    command += ["--no-deps", "--require-hashes", "--reinstall"]
-    # One package comes as source; the pinned setuptools builds it.
-    command += ["--no-build-isolation", "-r", "pypi.txt"]
-    pins = [(PINS / name).read_text() for name in ("pypi.txt", "pypi-data.txt")]
-    (layout.root / "pypi.txt").write_text("".join(pins))
-    run_logged("installing ROS 2 and Python packages", command, layout.root / "pypi.log", variables)
+    command = [f"{layout.prefix}/bin/uv", "pip", "install", "--system-certs"]
+    command += [f"--python={prefix}/bin/python", "--no-deps", "--require-hashes", "--reinstall"]
+    run_logged(title, [*command, *options], layout.root / log, variables)

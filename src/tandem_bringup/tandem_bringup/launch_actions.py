@@ -18,7 +18,9 @@ from launch_ros.actions import Node
 
 from tandem_bringup.isolation import Domain, users_domain
 from tandem_bringup.loading import load_runnable
-from tandem_bringup.plan import plan_run
+from tandem_bringup.plan import check_over_ros, plan_run
+from tandem_bringup.baseline import run_baseline
+from tandem_bringup.stop import NoStop
 from tandem_core.resources import resource
 
 # Launch asks twice, then kills. The recorder needs longer than its default to write the report.
@@ -74,10 +76,12 @@ def _start_nodes(context: LaunchContext, keys: dict[str, str]) -> list[Action]:
     if value("seed"):
         overrides.append(f"seed={value('seed')}")
     scenario = load_runnable(value("scenario"), overrides)
+    check_over_ros(scenario)
     # As with any launch file, the user's other terminals should see the topics as they are.
     domain = Domain(users_domain() or 0)
     out = Path(value("out")) if value("out") else None
     plan = plan_run(scenario, out, values("without", ","), values("wait_for", ","))
+    run_baseline(plan, NoStop())
     return [
         LogInfo(msg=f"Recording in {plan.out}, with {domain.describe()}"),
         SetEnvironmentVariable("ROS_DOMAIN_ID", str(domain.id)),

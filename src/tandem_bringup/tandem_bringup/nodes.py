@@ -23,6 +23,7 @@ class NodeDescription:
 SIMULATOR = NodeDescription("simulator", "tandem_sim.node:SimulatorNode")
 PEOPLE = NodeDescription("people", "tandem_human.node:PeopleNode")
 ARMS = NodeDescription("arms", "tandem_manipulation.node:ArmsNode")
+ARM_CONTROLLER = NodeDescription("arm_controller", "tandem_manipulation.impacts.node:ArmControllerNode")
 ARM_TASKS = NodeDescription("arm_tasks", "tandem_agents.arm_tasks_node:ArmTasksNode")
 AGENTS = NodeDescription("agents", "tandem_agents.agents_node:AgentsNode")
 WEB = NodeDescription("web", "tandem_web.node:WebNode")
@@ -39,7 +40,9 @@ def describe_nodes(scenario: Scenario, without: Sequence[str] = ()) -> tuple[Nod
         nodes.append(PEOPLE)
     for name in scenario.robots:
         nodes.extend(_robot_nodes(scenario, name))
-    if scenario.arms:
+    if scenario.arm_controller is not None:
+        nodes += [ARM_CONTROLLER] if scenario.arm_controller.is_given else []
+    elif scenario.arms:
         nodes.append(ARMS)
     if any(arm.tasks or arm.targets for arm in scenario.arms.values()):
         nodes.append(ARM_TASKS)

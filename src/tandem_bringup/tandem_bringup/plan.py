@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tandem_bringup.nodes import RECORDER, SIMULATOR, NodeDescription, describe_nodes
+from tandem_bringup.nodes import ARM_CONTROLLER, RECORDER, SIMULATOR, NodeDescription, describe_nodes
 from tandem_core.errors import InputError
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.loader import save_scenario
-from tandem_core.scenario.saving import INPUTS
+from tandem_core.scenario.saving import BASELINE, INPUTS
 
 SCENARIO_FILE = "scenario.yaml"
 RUN_FILES = (
@@ -41,9 +41,16 @@ class RunPlan:
         return RECORDER in self.nodes
 
     @property
+    def has_controller(self) -> bool:
+        return ARM_CONTROLLER in self.nodes
+
+    @property
     def needs_ros(self) -> bool:
-        """False when there are only things, and nobody to talk about them."""
+        """False when there are only things, or a controller that has a link of its own."""
         scenario = self.scenario
+        if (spec := scenario.arm_controller) is not None:
+            is_alone = spec.link == "process" and not self.has_controller
+            return spec.link == "ros" or is_alone or bool(self.wait_for) or not self.records
         talkers = scenario.robots or scenario.arms or scenario.tracker or scenario.people_present()
         alone = not (talkers or self.wait_for)
         return not (alone and self.nodes == (SIMULATOR, RECORDER))
@@ -60,6 +67,10 @@ def plan_run(
 ) -> RunPlan:
     """Claim a folder for the run, and save the resolved scenario in it."""
     nodes = describe_nodes(scenario, without)
+    if RunPlan(scenario, Path(), nodes, tuple(wait_for)).needs_ros:
+        check_over_ros(scenario)
+    if scenario.baseline and out and (out.expanduser() / BASELINE).exists():
+        raise InputError(f"already holds {BASELINE}, and a run is never overwritten; choose another folder", out)
     try:
         folder = _claim(out.expanduser()) if out else _claim_default(scenario)
         save_scenario(scenario, folder / SCENARIO_FILE)
@@ -68,11 +79,21 @@ def plan_run(
     return RunPlan(scenario, folder, nodes, tuple(name.strip("/") for name in wait_for))
 
 
+def check_over_ros(scenario: Scenario) -> None:
+    """For a run that is to have ROS nodes whatever its controller's link is."""
+    if scenario.arm_controller and scenario.arm_controller.link == "click":
+        raise InputError("a CLICK client steps the simulator itself; run it with no flag for nodes, or set its link to ros")
+    if scenario.start_from:
+        raise InputError("start_from needs the controller and the recorder in this process; run it with no flag for nodes")
+
+
 def release_unused_folder(plan: RunPlan) -> None:
     """Undo `plan_run` for a run that never began, so that the same command can be tried again."""
     if not (plan.out / "run.h5").exists():
         (plan.out / SCENARIO_FILE).unlink(missing_ok=True)
         shutil.rmtree(plan.out / INPUTS, ignore_errors=True)
+        if plan.scenario.baseline:
+            shutil.rmtree(plan.out / BASELINE, ignore_errors=True)
         if not any(plan.out.iterdir()):
             plan.out.rmdir()
 

@@ -8,11 +8,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from tandem_bringup.baseline import run_baseline
+from tandem_bringup.runners import run_here
 from tandem_bringup.exit_status import GOAL_MET, GOAL_MISSED
 from tandem_bringup.isolation import Domain, users_domain
 from tandem_bringup.loading import load_runnable
 from tandem_bringup.nodes import SIMULATOR, describe_nodes
-from tandem_bringup.plan import RunPlan, plan_run, release_unused_folder
+from tandem_bringup.plan import RunPlan, check_over_ros, plan_run, release_unused_folder
 from tandem_bringup.progress import say
 from tandem_bringup.stop import StopRequest
 from tandem_core.errors import InputError
@@ -53,6 +55,8 @@ def prepare(request: RunRequest) -> RunPlan:
     scenario = load_runnable(request.scenario, request.overrides, request.seed)
     if not request.processes and SIMULATOR not in describe_nodes(scenario, request.without):
         raise InputError("lockstep needs the simulator; add --processes to leave it out")
+    if request.processes:
+        check_over_ros(scenario)
     domain = Domain(users_domain())
     os.environ["ROS_DOMAIN_ID"] = str(domain.id)
     plan = plan_run(scenario, request.out, request.without, request.wait_for)
@@ -80,17 +84,12 @@ def _run(plan: RunPlan, processes: bool, stop: StopRequest) -> bool:
     try:
         if stop:
             return False
+        run_baseline(plan, stop)
         if processes:
             from tandem_bringup.processes import run_processes
 
             return run_processes(plan, stop)
-        if not plan.needs_ros:
-            from tandem_bringup.things_only import run_things_only
-
-            return run_things_only(plan, stop)
-        from tandem_bringup.lockstep import run_lockstep
-
-        return run_lockstep(plan, stop)
+        return run_here(plan, stop)
     except Exception as error:
         _salvage(plan, error)
         raise

@@ -6,7 +6,7 @@ from contextlib import closing
 from tandem_bringup.plan import RunPlan
 from tandem_bringup.progress import Progress
 from tandem_bringup.stop import StopRequest
-from tandem_evaluation.early_end import EarlyEnd
+from tandem_evaluation.run_end import RunEnd
 from tandem_evaluation.recorder import Recorder
 from tandem_sim.simulation import Simulation
 
@@ -20,18 +20,15 @@ def run_things_only(
         closing(Simulation(scenario)) as simulation,
         closing(Recorder(plan.out / "run.h5", scenario)) as recorder,
     ):
-        progress, early_end = Progress(scenario.duration), EarlyEnd(scenario, recorder)
-        while simulation.time < scenario.duration:
-            if stop:
-                return False
+        progress, end = Progress(scenario.duration), RunEnd(scenario, recorder)
+        while not stop:
             simulation.step()
-            poses = simulation.poses.tobytes()
-            recorder.add_state(simulation.tick, simulation.time, simulation.names, poses, b"")
+            state = simulation.tick, simulation.time, simulation.names
+            recorder.add_state(*state, simulation.poses.tobytes(), b"")
             progress.update(simulation.time)
             if after_tick is not None:
                 after_tick(simulation.time)
-            if simulation.time < scenario.duration and early_end.is_due(simulation.time):
-                recorder.finish("condition")
+            if reason := end.reason(*state, simulation.poses):
+                recorder.finish(reason)
                 return True
-        recorder.finish("duration")
-    return True
+    return False

@@ -8,16 +8,17 @@ from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import OccupancyGrid
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
-from std_msgs.msg import String
+from std_msgs.msg import Bool, String
 
 from gazebo_msgs.msg import ContactsState
 from tandem_core.frames import matrix_of
 from tandem_evaluation import records
-from tandem_evaluation.early_end import EarlyEnd
+from tandem_core.signals import DONE, EXPECT_IMPACT, SEALED, SUCTION
+from tandem_evaluation.run_end import RunEnd
 from tandem_evaluation.recorder import Recorder
 from tandem_geometry.occupancy_map import OccupancyMap
 from tandem_geometry.solids import furniture_solids
-from tandem_geometry.urdf_file import read_urdf
+from tandem_geometry.arms.assembly import assembled_urdf
 from tandem_interfaces.msg import (
     ActionEvent,
     AgentResult,
@@ -49,7 +50,7 @@ class RecorderNode(TandemNode):
         for earlier_result in ("result.json", "report.html", "ergonomics.csv", "junit.xml"):
             (setup.out / earlier_result).unlink(missing_ok=True)
         self._recorder = Recorder(setup.out / "run.h5", self.scenario, setup.figures())
-        self._early_end = EarlyEnd(self.scenario, self._recorder)
+        self._end = RunEnd(self.scenario, self._recorder)
         robots = self.scenario.robots
         self._done = {name: False for name, robot in robots.items() if robot.search or robot.tour}
         self._done |= {
@@ -61,7 +62,8 @@ class RecorderNode(TandemNode):
         self._at_work = {
             f"agents/{name}" for name, it in self.scenario.agents.items() if it.has_task
         }
-        self._has_tasks = bool(self._done or self._at_work)
+        # With an arm controller, the run ends once that is done too.
+        self._has_tasks = bool(self._done or self._at_work) and not self.scenario.arm_controller
         self._is_over = False
         self._time = self._last_action = 0.0
         self._new_maps: dict[str, bytes] = {}
@@ -87,13 +89,15 @@ class RecorderNode(TandemNode):
         if self.scenario.arms:
             listen(ArmEvent, "/arms/events", self._on_arm_event, qos.COMPLETE)
         for name, arm in self.scenario.arms.items():
-            joints = [joint.name for joint in read_urdf(arm.urdf, arm.arguments).movable_joints()]
+            joints = [joint.name for joint in assembled_urdf(arm).movable_joints()]
             listen(
                 JointState,
                 f"/{name}/joint_states",
                 partial(self._on_joints, name, joints),
                 qos.COMPLETE,
             )
+            for switch in (SUCTION, SEALED, EXPECT_IMPACT, DONE) if self.scenario.arm_controller else ():
+                listen(Bool, f"/{name}/{switch}", partial(self._on_switch, name, switch), qos.COMPLETE)
             if name in self._done:
                 listen(
                     TaskEvent,
@@ -126,13 +130,16 @@ class RecorderNode(TandemNode):
         self._recorder.add_state(
             state.tick, self._time, state.names, state.poses, state.robot_twists
         )
-        all_done = self._has_tasks and all(self._done.values()) and not self._at_work
-        if self.scenario.stop_when_done and all_done and self._time >= self._last_action - 1e-9:
+        all_done = all(self._done.values()) and not self._at_work
+        all_done &= self._time >= self._last_action - 1e-9
+        if self.scenario.stop_when_done and all_done and self._has_tasks:
             self._finish("done")
-        elif self._time >= self.scenario.duration - 1e-9:
-            self._finish("duration")
-        elif self._early_end.is_due(self._time):
-            self._finish("condition")
+        elif reason := self._end.reason(state.tick, self._time, state.names, state.poses, all_done):
+            self._finish(reason)
+
+    def _on_switch(self, arm: str, name: str, message: Bool) -> None:
+        if not self._is_over:
+            self._end.hear(self._time, arm, name, message.data)
 
     def _finish(self, reason: str) -> None:
         self._is_over = True
@@ -157,6 +164,14 @@ class RecorderNode(TandemNode):
         if self._is_over and time > self._time:
             return
         for contact in contacts.states:
+            if self.scenario.arm_controller:
+                names = contact.collision1_name, contact.collision2_name
+                places, normals = (
+                    np.array([(it.x, it.y, it.z) for it in vectors])
+                    for vectors in (contact.contact_positions, contact.contact_normals)
+                )
+                self._recorder.add_faces(time, *names, places, normals)
+                continue
             place = next(((at.x, at.y, at.z) for at in contact.contact_positions), _NOWHERE)
             self._recorder.add_contact(
                 time, contact.collision1_name, contact.collision2_name, place

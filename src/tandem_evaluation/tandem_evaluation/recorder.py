@@ -20,7 +20,7 @@ from tandem_evaluation.durable_file import DurableFile
 from tandem_evaluation.records import Activity, Alert, Effort, Finding, Record
 from tandem_geometry.figure import Figure
 from tandem_geometry.occupancy_map import OccupancyMap
-from tandem_geometry.urdf_file import read_urdf
+from tandem_geometry.arms.assembly import assembled_urdf
 
 FLUSH_WALL_SECONDS = 1.0
 FLUSH_TICKS = 500
@@ -82,6 +82,15 @@ class Recorder:
                 self._collision_numbers[name] = len(self._collision_numbers)
         row = (seconds, self._collision_numbers[a], self._collision_numbers[b], position)
         self._batch.rows["contacts/events"].append(row)
+
+    def add_faces(self, seconds: float, a: str, b: str, positions: Array, normals: Array) -> None:
+        """In a run with an arm controller: a contact for each direction in which the two touch."""
+        kept: list[list[float]] = []
+        for position, (x, y, z) in zip(positions.tolist(), normals.tolist(), strict=False):
+            if all(abs(x * u + y * v + z * w) < records.SAME_FACE for u, v, w in kept):
+                kept.append([x, y, z])
+                self.add_contact(seconds, a, b, position)
+        self._batch.rows["contacts/normals"] += kept
 
     def add_estimate(self, robot: str, seconds: float, pose: Pose2) -> None:
         """Where a robot believes it is."""
@@ -150,6 +159,8 @@ def _lay_out(file: h5py.File, scenario: Scenario, figures: Sequence[Figure]) -> 
     _add_table(file, "states/poses", "<f8", 7)
     _add_table(file, "contacts/events", records.CONTACT)
     _add_table(file, "contacts/names", records.TEXT)
+    if scenario.arm_controller:
+        _add_table(file, "contacts/normals", "<f4", 3)
     for kind, name in records.TABLES.items():
         _add_table(file, name, records.table_dtype(kind))
     file.create_group("robots")
@@ -157,7 +168,7 @@ def _lay_out(file: h5py.File, scenario: Scenario, figures: Sequence[Figure]) -> 
         _add_table(file, f"robots/{robot}/twists", "<f8", 6)
         _add_table(file, f"robots/{robot}/estimated_poses", "<f8", 4)
     for name, arm in scenario.arms.items():
-        joints = [joint.name for joint in read_urdf(arm.urdf, arm.arguments).movable_joints()]
+        joints = [joint.name for joint in assembled_urdf(arm).movable_joints()]
         _add_table(file, f"arms/{name}/joint_states", "<f8", 1 + 3 * len(joints))
         file[f"arms/{name}/joints"] = np.array(joints, dtype=records.TEXT)
     file.create_group("people")
@@ -186,7 +197,7 @@ def _add_table(file: h5py.File, name: str, kind: Any, *columns: int) -> None:
 
 def _arrays(batch: _Batch, robots: Sequence[str]) -> dict[str, Any]:
     """The rows to append, by dataset."""
-    arrays: dict[str, Any] = dict(batch.rows)
+    arrays: dict[str, Any] = {name: rows for name, rows in batch.rows.items() if rows}
     if batch.states:
         index, poses, twists = zip(*batch.states, strict=True)
         arrays["states/index"] = np.array(list(index), dtype=records.STATE_INDEX)

@@ -44,7 +44,7 @@ class Recording:
         except OSError:
             cause = "is not an HDF5 file, or is cut short" if path.exists() else "no such file"
             raise InputError(cause, path) from None
-        attributes = dict(self._file.attrs)
+        self.path, attributes = path, dict(self._file.attrs)
         version = attributes.get("format_version", 1)
         if attributes.get("format") != records.FORMAT or version > records.FORMAT_VERSION:
             self._file.close()
@@ -127,6 +127,9 @@ class Recording:
         for start in range(0, len(rows), _BLOCK_ROWS):
             yield names, rows[start : start + _BLOCK_ROWS, 1:].reshape(-1, 3, len(names))
 
+    def joint_times(self, arm: str) -> Array:
+        return np.asarray(self._file[f"arms/{arm}/joint_states"][:, 0])
+
     def map(self, robot: str) -> OccupancyMap | None:
         """The last map that the robot published."""
         stored = self._file["robots"][robot].get("map")
@@ -153,6 +156,10 @@ class Recording:
         events = self._file["contacts/events"]
         for start in range(0, len(events), _BLOCK_ROWS):
             yield events[start : start + _BLOCK_ROWS]
+
+    def contact_normals(self) -> Array:
+        """One for each contact, in a run with an arm controller."""
+        return np.asarray(self._file["contacts/normals"][:])
 
     def table(self, kind: type[RecordT]) -> list[RecordT]:
         """The rows of one table, in the order in which they came."""

@@ -11,6 +11,7 @@ from tandem_core.frames import Array
 FORMAT = "tandem-run"
 FORMAT_VERSION = 1
 TEXT = h5py.string_dtype()
+SAME_FACE = 0.9  # the cosine between two normals of contacts
 
 STATE_INDEX = np.dtype([("tick", "<u8"), ("time", "<f8"), ("first_row", "<u8"), ("cast", "<u4")])
 CONTACT = np.dtype([("time", "<f8"), ("a", "<u4"), ("b", "<u4"), ("position", "<f4", 3)])
@@ -175,6 +176,16 @@ class ProcessEvent:
 
 
 @dataclass(frozen=True)
+class Signal:
+    """One of an arm's switches changed: an event of its controller's, or its cup's seal."""
+
+    time: float
+    arm: str
+    name: str
+    state: bool
+
+
+@dataclass(frozen=True)
 class Placement:
     """A piece of furniture was put somewhere else."""
 
@@ -207,6 +218,7 @@ Record = (
     | Slowdown
     | ProcessEvent
     | Placement
+    | Signal
 )
 TABLES: dict[type[Any], str] = {
     Activity: "activities",
@@ -223,6 +235,7 @@ TABLES: dict[type[Any], str] = {
     Slowdown: "slowdowns",
     ProcessEvent: "process_events",
     Placement: "placements",
+    Signal: "signals",
 }
 _COLUMN_TYPES: dict[Any, Any] = {float: "<f8", int: "<i8", bool: "?", str: TEXT}
 

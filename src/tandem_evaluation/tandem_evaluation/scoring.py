@@ -1,7 +1,7 @@
 """Scores a recording against its ground truth."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from tandem_evaluation.agents.score import score_agents
 from tandem_evaluation.arms.assessment import ArmsAssessment, assess_arms
 from tandem_evaluation.ergonomics.assessment import assess
 from tandem_evaluation.ergonomics.strain import Strain, strain_metrics
+from tandem_evaluation.early_exits import FALLEN, REASONS
+from tandem_evaluation.flights import flight_metrics
+from tandem_evaluation.impacts.assessment import ImpactAssessment, assess_impacts
 from tandem_evaluation.productivity.assessment import Productivity, assess_productivity
 from tandem_evaluation.productivity.process_score import ProcessScore, score_process
 from tandem_evaluation.recording import Recording
@@ -40,6 +43,7 @@ class Score:
     productivity: Productivity | None
     safety: SafetyAssessment | None
     checks: list[Check]
+    impacts: ImpactAssessment | None
 
 
 def score(recording: Recording, scenario: Scenario, interrupted: str | None = None) -> Score:
@@ -51,12 +55,15 @@ def score(recording: Recording, scenario: Scenario, interrupted: str | None = No
     arms = assess_arms(recording, scenario, len(touches)) if scenario.arms else None
     process = score_process(recording, scenario, scenario.process) if scenario.process else None
     work, agents = score_work(recording, scenario), score_agents(recording, scenario)
+    impacts = assess_impacts(recording, scenario) if scenario.arm_controller else None
     searches = any(robot.search is not None for robot in scenario.robots.values())
     verdicts = [
         score_search(recording, scenario, person_contacts) if searches else None,
         score_tour(goals, len(touches), recording.end_reason == "duration") if goals else None,
         process and process.verdict,
+        impacts and replace(impacts.verdict, metrics={}),
         arms and arms.verdict,
+        impacts and Verdict(True, "", impacts.verdict.metrics),
         # In a process, a failed action is an attempt, after which somebody may try again.
         Verdict(True, "", work.metrics) if work and process else work,
         agents,
@@ -72,24 +79,36 @@ def score(recording: Recording, scenario: Scenario, interrupted: str | None = No
         metrics["keep_out_entries"] = keep_out_entries(scenario, tracks)
     metrics["person_contacts"] = person_contacts
     metrics |= _motion_metrics(recording, tracks, touches)
-    metrics = {name: _rounded(value) for name, value in metrics.items()}
-    success, reason = verdict.success, verdict.reason
+    last = recording.state_at(recording.sim_seconds) if len(recording.times) else None
+    metrics |= flight_metrics(scenario, *((last.names, last.poses[0]) if last else ([], np.empty(0))))
+    verdict, checks = judged(scenario, replace(verdict, metrics=metrics), recording.end_reason, interrupted)
+    is_cut = verdict.details["ended_by"] == "interruption"
+    evidence = strains, arms, process, productivity, safety, checks, impacts
+    return Score(verdict, tracks, touches, goals, is_cut, *evidence)
+
+
+def judged(
+    scenario: Scenario, verdict: Verdict, end_reason: str, interrupted: str | None = None
+) -> tuple[Verdict, list[Check]]:
+    """The tasks' verdict, with the requirements and the way in which the run ended."""
+    metrics = {name: _rounded(value) for name, value in verdict.metrics.items()}
+    success, reason = verdict.success and end_reason != FALLEN, verdict.reason
+    if end_reason in REASONS and (end_reason == FALLEN or not scenario.arm_controller):
+        reason = f"ended early, as {REASONS[end_reason]}; {reason}"
     if checks := check_requirements(scenario, metrics):
         unmet = [f"{it.text} does not hold, as {it.measured}" for it in checks if not it.holds]
         success = not unmet
         reason = "; ".join([*(unmet[:3] or ["every requirement holds"]), reason])
-    if recording.end_reason == "condition":
+    if end_reason == "condition":
         met = [
             f" {it.text}" for it in map(read_requirement, scenario.stop_when) if it.holds(metrics)
         ]
         reason = f"ended early on the condition{''.join(met[:1])}; {reason}"
-    if interrupted is None and not recording.end_reason:
+    if interrupted is None and not end_reason:
         interrupted = "the recording stops before the run's end"
     is_whole = interrupted is None
-    details = verdict.details | {"ended_by": recording.end_reason if is_whole else "interruption"}
-    verdict = Verdict(success and is_whole, interrupted or reason, metrics, details)
-    evidence = strains, arms, process, productivity, safety, checks
-    return Score(verdict, tracks, touches, goals, not is_whole, *evidence)
+    details = verdict.details | {"ended_by": end_reason if is_whole else "interruption"}
+    return Verdict(success and is_whole, interrupted or reason, metrics, details), checks
 
 
 def _together(verdicts: list[Verdict], touches: int) -> Verdict:

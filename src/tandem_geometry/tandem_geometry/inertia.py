@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tandem_core.frames import Array
-from tandem_geometry.solids import Solid
+from tandem_core.scenario.world import Part
+from tandem_geometry.solids import Solid, part_solids
 
 
 @dataclass(frozen=True)
@@ -58,3 +59,12 @@ def uniform_inertia(solids: Sequence[Solid], mass: float) -> Inertia:
         own = Inertia(float(share), np.zeros(3), share * np.diag(squares.sum() - squares))
         total += own.moved(solid.pose)
     return total
+
+
+def part_inertia(part: Part) -> Inertia | None:
+    """Of a loose object, in its own frame."""
+    if part.mass is None:
+        return None
+    even = uniform_inertia(part_solids(part, np.eye(4)), part.mass)
+    center = even.center if part.center_of_mass is None else np.array(part.center_of_mass)
+    return Inertia(even.mass, center, np.diag(part.inertia) if part.inertia else even.tensor)

@@ -10,13 +10,15 @@ from tandem_core.frames import Pose2
 from tandem_core.routine import room_probabilities
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.arm import Arm
-from tandem_core.scenario.loader import load_model, load_with_source
+from tandem_core.scenario.loader import load_model, load_with_source, model_levels
+from tandem_core.scenario.mechanism import Tool
+from tandem_core.scenario.scatter import scattered
 from tandem_core.scenario.person import Routine
 from tandem_core.scenario.robot import Robot
 from tandem_core.scenario.source import Source
 from tandem_core.scenario.values import Key, Spec
 from tandem_core.scenario.world import World
-from tandem_geometry.arm_checks import arm_occupants, check_belts, checked_arm
+from tandem_geometry.arm_checks import arm_occupants, check_belts, checked_arm, checked_tool
 from tandem_geometry.map_file import read_map
 from tandem_geometry.occupancy_map import OccupancyMap
 from tandem_geometry.placement import robot_start, tour_goals
@@ -46,7 +48,7 @@ def check_geometry(scenario: Scenario, source: Source) -> None:
         if routine.log is not None:
             with _named_at((*key, "log"), source):
                 room_probabilities(routine, list(scenario.world.rooms), 0.0)
-    occupants = world_occupants(scenario.world, scenario.people_present(), ("world",))
+    occupants = world_occupants(scattered(scenario).world, scenario.people_present(), ("world",))
     for name, robot in scenario.robots.items():
         with _named_at(("robots", name), source):
             start = robot_start(scenario, name)
@@ -72,12 +74,20 @@ def _check_outside_zones(scenario: Scenario, name: str, start: Pose2, source: So
 
 
 def load_checked_model(path: Path) -> tuple[str, Spec]:
-    """A model file on its own: its kind (object, robot, arm, person or world) and its content."""
-    kind, model, source = load_model(path)
+    """A model file on its own: its kind and its content. Each level of detail is checked too."""
+    for level in model_levels(path):
+        _checked_model(path, level)
+    return _checked_model(path, None)
+
+
+def _checked_model(path: Path, detail: str | None) -> tuple[str, Spec]:
+    kind, model, source = load_model(path, detail)
     if isinstance(model, Robot):
         _checked_urdf(model, (), source)
     elif isinstance(model, Arm):
         checked_arm(model, source)
+    elif isinstance(model, Tool):
+        checked_tool(model, source)
     elif isinstance(model, World):
         check_overlaps(world_occupants(model, {}, ()), _world_map(model, (), source), source)
     return kind, model

@@ -78,6 +78,13 @@ def part_anchor(world: World, name: str) -> tuple[str | None, Array]:
     return anchor, parent_pose @ part.pose.matrix()
 
 
+def top_point(world: World, name: str, point: Point) -> Array:
+    """In the world: the point of a fixed object's top that is at `point` in the object's frame."""
+    part, pose = world.objects[name], part_anchor(world, name)[1]
+    top = max(solid.top for solid in part_solids(part, np.eye(4)))
+    return np.asarray((pose @ (*point, top, 1))[:3])
+
+
 def loads_of(world: World, parent: str) -> list[str]:
     """The loose objects that start on another."""
     return [name for name, it in world.objects.items() if it.attach_to == parent and it.mass]

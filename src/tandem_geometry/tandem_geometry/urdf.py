@@ -32,6 +32,7 @@ class Link:
     visuals: tuple[Solid | Mesh, ...]
     collisions: tuple[Solid | Mesh, ...]
     friction: float = 1.0
+    restitution: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Joint:
     offset: float = 0.0
     damping: float = 0.0
     friction: float = 0.0
+    passive: bool = False
 
     def pose(self, position: float) -> Array:
         """The child's frame in the parent's."""

@@ -46,6 +46,7 @@ class ArmDriver:
         self._torques, self._expiry = np.zeros(len(joints)), np.zeros(len(joints))
         self._has_torque, self._pushes = np.zeros(len(joints), dtype=bool), [0.0] * len(joints)
         self._plan: list[list[float]] = []
+        self._has_motor = [not joint.passive for joint in joints]
         for finger in arm.fingers:
             self._limit(self._numbers[finger.joint.name], finger.effort)
         self.read_encoders()
@@ -84,6 +85,23 @@ class ArmDriver:
             if not self._is_arm[joint] and given(efforts, index) and efforts[index] > 0:
                 self._limit(joint, efforts[index])
 
+    def command_each(self, joints: Array, values: Array, due: float, now: float) -> None:
+        """One finite value for each of these joints, by their numbers, of the kind that it takes."""
+        control, own = self.arm.spec.control, self._is_arm[joints]
+        self._expiry[joints], self._rates[joints] = now + COMMAND_TIMEOUT, 0.0
+        if control == "velocity":
+            self._rates[joints[own]] = values[own]
+        elif control == "torque":
+            self._torques[joints[own]], self._has_torque[joints[own]] = values[own], True
+        if control == "position" or not own.all():
+            placed = ~own | (control == "position")
+            self._targets[joints[placed]], self._due[joints[placed]] = values[placed], due
+
+    def restart(self) -> None:
+        """Its joints have been put into another state, which it now holds or goes on from."""
+        self.read_encoders()
+        self._targets, self._sent = self.positions.copy(), self.velocities.copy()
+
     def _limit(self, leader: int, effort: float) -> None:
         effort = min(effort, self._strength[leader])
         for joint in np.flatnonzero(self._leaders == leader):
@@ -93,6 +111,10 @@ class ArmDriver:
     def prepare(self, now: float) -> None:
         """Works out the coming tick. Velocities change evenly over its steps."""
         is_live = now < self._expiry
+        if (self._has_torque & is_live).all():
+            self._targets, self._plan = self.positions.copy(), [self._pushes] * len(self._shares)
+            self._pushes = np.minimum(np.maximum(self._torques, -self._strength), self._strength).tolist()
+            return
         rates = self._rates * is_live
         wanted = self._targets + self._rates * (np.minimum(now, self._expiry) - self._due)
         if self.arm.spec.control == "velocity":
@@ -135,13 +157,16 @@ class ArmDriver:
     def servo(self) -> None:
         """Run before each physics step."""
         physics, speeds = self._physics, self._plan.pop()
-        for name, speed, pushed, push in zip(
-            self.names, speeds, self._has_torque.tolist(), self._pushes, strict=True
+        for name, speed, pushed, push, has_motor in zip(
+            self.names, speeds, self._has_torque.tolist(), self._pushes, self._has_motor, strict=True
         ):
+            if not has_motor:
+                continue
             if pushed:
                 physics.push_joint(self.name, name, push)
             else:
                 physics.drive_joint(self.name, name, speed)
 
     def read_encoders(self) -> None:
-        self.positions, self.velocities, self.efforts = self._physics.joint_states(self.name).T
+        self.states = self._physics.joint_states(self.name).T
+        self.positions, self.velocities, self.efforts = self.states

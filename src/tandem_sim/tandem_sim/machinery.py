@@ -3,28 +3,27 @@
 import numpy as np
 
 from tandem_core.frames import Array, pose_row_of
+from tandem_core.scenario.world import Belt as BeltSpec
 from tandem_geometry.travel import Timetable
 from tandem_geometry.turns import ways
 from tandem_sim.physics import BELT_JOINT, Physics
 from tandem_sim.scene import Body
 
-BELT_ACCELERATION = 0.5  # metres per second squared
 JUMP = 0.25  # metres in a tick, beyond its speed, at which a traveller is starting over
 
 
 class Belt:
     """The belt slides under its loads, and is put back each tick without them."""
 
-    def __init__(self, name: str, speed: float, physics: Physics) -> None:
-        self._name, self._speed, self._physics, self._now = name, speed, physics, 0.0
+    def __init__(self, name: str, spec: BeltSpec, physics: Physics) -> None:
+        self._name, self._spec, self._physics, self._now = name, spec, physics, 0.0
 
     def prepare(self, now: float) -> None:
         self._now = now
         self._physics.reset_joint(self._name, BELT_JOINT)
 
     def servo(self) -> None:
-        speed = min(self._speed, BELT_ACCELERATION * self._now)
-        self._physics.drive_joint(self._name, BELT_JOINT, speed)
+        self._physics.drive_joint(self._name, BELT_JOINT, self._spec.speed_at(self._now))
 
 
 class Traveller:

@@ -34,8 +34,8 @@ class SimulatorNode(TandemNode):
         }
         roots = {it.name: f"{it.name}/{it.urdf.root}" for it in self.simulation.scene.robots}
         self._arms = [
-            ArmTopics(self, driver, roots.get(driver.arm.spec.attach_to or "", "map"))
-            for driver in self.simulation.arms.values()
+            ArmTopics(self, it, roots.get(it.driver.arm.spec.attach_to or "", "map"))
+            for it in self.simulation.equipment.values()
         ]
         self._jointed: list[RobotTopics | ArmTopics] = [*self._robots.values(), *self._arms]
         self._trackers = {

@@ -61,7 +61,7 @@ class Physics(ABC):
     def contacts(self) -> list[Contact]:
         """What robots, arms, people and travellers touched during the last tick.
 
-        The floor is left out, unless an arm touched it.
+        So do watched bodies. The floor is left out, unless an arm touched it.
         """
 
     @abstractmethod
@@ -71,6 +71,26 @@ class Physics(ABC):
     @abstractmethod
     def poses(self, names: Sequence[str]) -> Array:
         """A pose row for each name."""
+
+    @abstractmethod
+    def twists(self, names: Sequence[str]) -> Array:
+        """A twist row for the origin of each loose body or link of an arm."""
+
+    @abstractmethod
+    def joint_wrench(self, arm: str, joint: str) -> Array:
+        """The force and torque of a joint on its child link, in that link's frame."""
+
+    @abstractmethod
+    def set_joints(self, arm: str, states: Array) -> None:
+        """The next step starts from these rows, which are like those of `joint_states`."""
+
+    @abstractmethod
+    def set_motion(self, name: str, pose: Array, twist: Sequence[float]) -> None:
+        """The next step starts with a loose body at this pose row and twist."""
+
+    @abstractmethod
+    def push_link(self, name: str, force: Array, torque: Array) -> None:
+        """For one step, at its origin and along the world's axes."""
 
     @abstractmethod
     def joint_position(self, robot: str, joint: str) -> float: ...

@@ -7,14 +7,16 @@ from pydantic import ValidationError
 
 from tandem_core.errors import InputError
 from tandem_core.frames import Array, transform
+from tandem_core.materials import Materials
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.robot import Robot
+from tandem_core.scenario.scatter import scattered
 from tandem_core.scenario.values import dotted
 from tandem_core.scenario.world import Part, World
 from tandem_geometry.arms.installed import InstalledArm, installed_arms
-from tandem_geometry.figure import Figure
+from tandem_geometry.figure import Figure, Segment
 from tandem_geometry.floor_plan import map_walls
-from tandem_geometry.inertia import Inertia, uniform_inertia
+from tandem_geometry.inertia import Inertia, part_inertia, uniform_inertia
 from tandem_geometry.map_file import read_map
 from tandem_geometry.placement import robot_start
 from tandem_geometry.solids import Solid, part_anchor, part_solids, wall_solids
@@ -23,13 +25,17 @@ from tandem_geometry.urdf import Urdf
 from tandem_geometry.urdf_file import read_urdf
 from tandem_sim.lighting import Light, daylight
 
+MACHINE_MASS = 2000.0  # kilograms, of a belt or a travelling object
+SEGMENT_GYRATION = 0.1  # metres: the radius of gyration that every body segment is given
+
 
 @dataclass(frozen=True)
 class Body:
     """A rigid object at a 4x4 `pose`; fixed to the world if it has no `inertia`.
 
     `parts` holds its own solids under "body", and those of each object fixed to it. A belt
-    or a body with a `timetable` is driven, and nothing stops it.
+    or a body with a `timetable` is driven, and nothing stops it. One with a `twist` starts
+    with it, and the contacts of one that `is_watched` are reported.
     """
 
     name: str
@@ -38,6 +44,15 @@ class Body:
     inertia: Inertia | None = None
     belt_speed: float | None = None
     timetable: Timetable | None = None
+    twist: tuple[float, ...] | None = None
+    is_watched: bool = False
+
+    def owner_of(self, part: str) -> str:
+        """The object whose material one of its parts has."""
+        return self.name if part == "body" else part
+
+    def as_machine(self) -> Inertia:
+        return uniform_inertia(self.parts["body"], MACHINE_MASS)
 
     @property
     def moves(self) -> bool:
@@ -73,17 +88,25 @@ class Scene:
     robots: tuple[RobotBody, ...]
     figures: tuple[Figure, ...]
     lights: tuple[Light, ...]
+    materials: Materials
     arms: tuple[InstalledArm, ...] = ()
     # Bodies that are not there at the start, each with the time at which it comes.
     arrivals: tuple[tuple[float, Body], ...] = ()
+    # Whether it has an arm controller, whose runs can be saved.
+    is_controlled: bool = False
 
     def period_steps(self, rate: float) -> int:
         """Steps between the frames of a sensor with this rate, in whole ticks."""
         return max(1, round(1 / (rate * self.step * self.steps_per_tick))) * self.steps_per_tick
 
 
+def segment_inertia(segment: Segment) -> Inertia:
+    return Inertia(segment.mass, np.zeros(3), segment.mass * SEGMENT_GYRATION**2 * np.eye(3))
+
+
 def build_scene(scenario: Scenario, figures: tuple[Figure, ...]) -> Scene:
-    world = scenario.world
+    world = scattered(scenario).world
+    watched = scenario.arm_controller.handled if scenario.arm_controller else ()
     robots = {name: _robot(scenario, name) for name in scenario.robots}
     walls = wall_solids(world) + (
         map_walls(read_map(world.map), world.wall_height) if world.map else []
@@ -97,13 +120,11 @@ def build_scene(scenario: Scenario, figures: tuple[Figure, ...]) -> Scene:
             robot, link = anchor.split("/", 1)
             pose = robots[robot].pose @ robots[robot].urdf.link_pose(link) @ pose
         parts = {"body": part_solids(part, np.eye(4)), **_fixed_to(world, name, np.eye(4))}
-        inertia = None if part.mass is None else uniform_inertia(parts["body"], part.mass)
         timetable = Timetable(scenario, name) if part.travel else None
         if timetable:
             pose[:3, 3] = timetable.at(0.0)
-        bodies.append(
-            Body(name, pose, parts, inertia, part.belt.speed if part.belt else None, timetable)
-        )
+        motion = part.belt and part.belt.speed, timetable, part.velocity and part.velocity.twist()
+        bodies.append(Body(name, pose, parts, part_inertia(part), *motion, name in watched))
     late = {name: part.arrives for name, part in world.objects.items() if part.arrives}
     return Scene(
         step=scenario.physics.step,
@@ -113,8 +134,10 @@ def build_scene(scenario: Scenario, figures: tuple[Figure, ...]) -> Scene:
         robots=tuple(robots.values()),
         figures=figures,
         lights=daylight(scenario.hour_at()),
+        materials=Materials(scenario),
         arms=tuple(installed_arms(scenario).values()),
         arrivals=tuple((late[body.name], body) for body in bodies if body.name in late),
+        is_controlled=scenario.arm_controller is not None,
     )
 
 
@@ -127,9 +150,10 @@ def lone_body(name: str, description: str, pose: Array) -> Body:
         raise InputError(f"{dotted(fault['loc'])}: {fault['msg']}") from None
     if part.belt or part.travel or part.attach_to:
         raise InputError("an object with belt, travel or attach_to cannot join a run")
-    solids = part_solids(part, np.eye(4))
-    inertia = None if part.mass is None else uniform_inertia(solids, part.mass)
-    return Body(name, pose, {"body": solids}, inertia)
+    for key in ("velocity", "scatter", "material", "contacts"):
+        if getattr(part, key):
+            raise InputError(f"an object with {key} cannot join a run")
+    return Body(name, pose, {"body": part_solids(part, np.eye(4))}, part_inertia(part))
 
 
 def _robot(scenario: Scenario, name: str) -> RobotBody:

@@ -13,19 +13,31 @@ from tandem_core.scenario import Scenario
 from tandem_geometry.figure import Figure
 from tandem_geometry.sighting import Sighting
 from tandem_sim.arm_driver import ArmDriver
-from tandem_sim.gazebo.engine import GazeboPhysics
+from tandem_sim.arm_equipment import ArmEquipment
+from tandem_core.scenario.scatter import scattered
 from tandem_sim.layout import Layout
 from tandem_sim.lighting import daylight
 from tandem_sim.machinery import Belt, Traveller
 from tandem_sim.physics import Contact, Frame, Physics
 from tandem_sim.puppet import Puppet
 from tandem_sim.robot_driver import RobotDriver
-from tandem_sim.scene import build_scene, lone_body
+from tandem_sim.scene import Scene, build_scene, lone_body
 from tandem_sim.side_thread import SideThread
 from tandem_sim.tracker import Tracker
 
 # Seconds between changes of the light. The sun moves two degrees in that time.
 LIGHT_PERIOD = 600.0
+
+
+def physics_for(scenario: Scenario, scene: Scene) -> Physics:
+    """Only the engine that is used is imported."""
+    if scenario.physics.engine == "mujoco":
+        from tandem_sim.mujoco.engine import MujocoPhysics
+
+        return MujocoPhysics(scene)
+    from tandem_sim.gazebo.engine import GazeboPhysics
+
+    return GazeboPhysics(scene)
 
 
 class Simulation:
@@ -39,7 +51,7 @@ class Simulation:
     def __init__(self, scenario: Scenario, figures: tuple[Figure, ...] = ()) -> None:
         self.scenario = scenario
         self.scene = build_scene(scenario, figures)
-        self.physics: Physics = GazeboPhysics(self.scene)
+        self.physics: Physics = physics_for(scenario, self.scene)
         self._side_thread = SideThread()
         self.robots = {
             body.name: RobotDriver(body, self.physics, self.scene.step, scenario.seed)
@@ -51,11 +63,14 @@ class Simulation:
             arm.name: ArmDriver(arm, physics, scene.step, scene.steps_per_tick)
             for arm in scene.arms
         }
-        self._belts = {
-            body.name: Belt(body.name, body.belt_speed, physics)
-            for body in scene.bodies
-            if body.belt_speed is not None
+        self.equipment = {
+            name: ArmEquipment(driver, scene, physics, scenario.seed)
+            for name, driver in self.arms.items()
         }
+        self._cups = [it.suction for it in self.equipment.values() if it.suction]
+        self._watched = {body.name for body in scene.bodies if body.is_watched}
+        objects = scenario.world.objects
+        self._belts = {name: Belt(name, it.belt, physics) for name, it in objects.items() if it.belt}
         self._travellers = [
             Traveller(it, it.timetable, physics) for it in scene.bodies if it.timetable
         ]
@@ -67,8 +82,9 @@ class Simulation:
             *(it.name for it in self._travellers),
         }
         carriers = {None: scenario.tracker} | {n: it.tracker for n, it in scenario.robots.items()}
+        true = scattered(scenario)
         self.trackers: dict[str | None, Tracker] = {
-            robot: Tracker(scenario, figures, robot) for robot, spec in carriers.items() if spec
+            robot: Tracker(true, figures, robot) for robot, spec in carriers.items() if spec
         }
         self.sightings: dict[str | None, Sighting] = {}
         self._layout = Layout(scene, physics)
@@ -116,16 +132,27 @@ class Simulation:
         self.tick += 1
         self.frames = [self.robots[frame.robot].with_noise(frame) for frame in frames]
         self.contacts = [touch for touch in self.physics.contacts() if not self._is_load(touch)]
+        self.contacts += [cup.contact for cup in self._cups if cup.contact]
+        if self._watched:
+            self.contacts = self._without_idle(self.contacts)
         for robot in self.robots.values():
             robot.read_encoders(tick)
-        for arm in self.arms.values():
+        for name, arm in self.arms.items():
             arm.read_encoders()
+            self.equipment[name].read(self.tick)
         self._before = self.poses
         self._read_poses()
         if self.trackers:
             self._track()
         if self.tick % round(LIGHT_PERIOD / tick) == 0:
             self.physics.set_lights(daylight(self.scenario.hour_at(self.time)))
+
+    def _without_idle(self, contacts: list[Contact]) -> list[Contact]:
+        """What a job's object touches counts only while an arm touches that object."""
+        pairs = [{it.first.partition("/")[0], it.second.partition("/")[0]} for it in contacts]
+        movers = self._driven - self._belts.keys() | self.robots.keys()
+        active = movers.union(*(pair & self._watched for pair in pairs if pair & self.arms.keys()))
+        return [it for it, pair in zip(contacts, pairs, strict=True) if pair & active]
 
     def _track(self) -> None:
         self.sightings = {}
@@ -141,6 +168,19 @@ class Simulation:
             robot.servo()
         for machine in self._machines:
             machine.servo()
+        for cup in self._cups:
+            cup.servo()
+
+    def resume(self, tick: int) -> None:
+        """Goes on from this tick, once the physics has been put into its state."""
+        self.tick = tick
+        for equipment in self.equipment.values():
+            equipment.driver.restart()
+            for sensor in equipment.body_sensors.values():
+                sensor.restart()
+            equipment.read(tick)
+        self._read_poses()
+        self._before = self.poses
 
     def _read_poses(self) -> None:
         moving = self.physics.models(moving_only=True)

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from tandem_bringup.isolation import Domain
 from tandem_bringup.loading import load_runnable
-from tandem_bringup.lockstep import run_lockstep
+from tandem_bringup.baseline import run_baseline
+from tandem_bringup.runners import run_here
 from tandem_bringup.plan import RunPlan, plan_run
 from tandem_bringup.stop import NoStop
-from tandem_bringup.things_only import run_things_only
 from tandem_core.errors import InputError
 from tandem_evaluation.recording import Recording
 from tandem_evaluation.results import result_of, write_results
@@ -42,8 +42,8 @@ def run_job(job: Job, place: Place) -> Ending:
         raise error.__cause__ or error from None
     if plan.needs_ros:
         _claim_a_domain()
-    run = run_lockstep if plan.needs_ros else run_things_only
-    run(plan, NoStop(), lambda _: place.alive())
+    run_baseline(plan, NoStop(), lambda _: place.alive())
+    run_here(plan, NoStop(), lambda _: place.alive())
     gc.unfreeze()
     if plan.needs_ros and next(_runs) % COLLECT_EVERY == 0:
         gc.collect()
@@ -77,4 +77,6 @@ def _leaves_its_mark(plan: RunPlan) -> bool:
     """The renderer starts once in a process, and plug-ins and constraints may keep any state."""
     scenario = plan.scenario
     renders = any(robot.renders for robot in scenario.robots.values())
+    if (spec := scenario.arm_controller) and scenario.physics.engine == "mujoco" and not plan.needs_ros:
+        return bool(spec.file or any(arm.constraints for arm in scenario.arms.values()))
     return bool(renders or scenario.arms or scenario.has_linked_data)

@@ -5,7 +5,8 @@ from typing import Literal
 from pydantic import Field
 
 from tandem_core.scenario.action import MAX_ACTIONS
-from tandem_core.scenario.values import Coordinate, File, Length, Name, Pose, Spec
+from tandem_core.scenario.mechanism import JointModel, JointNoise, Loop, Mechanism, Sensor, Signals, SuctionCup, Tool
+from tandem_core.scenario.values import Coordinate, File, Key, Length, Name, Pose, Spec
 
 Align = Literal["pose", "axis", "position"]
 
@@ -62,7 +63,7 @@ class OwnConstraint(Spec):
     name: Name
 
 
-class Arm(Spec):
+class Arm(Mechanism):
     """An arm that is bolted to the world or to a robot. Its name is its ROS namespace."""
 
     model: str | None = None
@@ -103,6 +104,32 @@ class Arm(Spec):
     """What to do, in order."""
     targets: int = Field(default=0, ge=0, le=1000)
     """So many reachable poses are drawn from the seed, and reached after the tasks."""
+    flange: str | None = None
+    """The link that a `tool` is bolted to."""
+    tool: Tool | None = None
+    joint_noise: JointNoise | None = None
+    signals: Signals | None = None
+
+    def mechanisms(self) -> dict[Key, Mechanism]:
+        """The tool and the arm, by their keys within the arm. The later one wins."""
+        return ({("tool",): self.tool} if self.tool else {}) | {(): self}
+
+    @property
+    def suction(self) -> SuctionCup | None:
+        return self.tool.suction if self.tool else None
+
+    @property
+    def all_joints(self) -> dict[str, JointModel]:
+        return {name: it for part in self.mechanisms().values() for name, it in part.joints.items()}
+
+    @property
+    def all_loops(self) -> dict[str, Loop]:
+        return {name: it for part in self.mechanisms().values() for name, it in part.loops.items()}
+
+    @property
+    def all_sensors(self) -> dict[str, Sensor]:
+        parts = self.mechanisms().values()
+        return {name: it for part in parts for name, it in part.sensors.items()}
 
 
 class Tracker(Spec):

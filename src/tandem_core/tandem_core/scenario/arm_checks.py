@@ -59,6 +59,15 @@ def task_fault(task: ArmTask, arm: str, scenario: Scenario) -> tuple[str, str] |
     return None
 
 
+def check_mass(part: Part, key: Key, source: Source) -> None:
+    for name in ("inertia", "center_of_mass", "velocity"):
+        if getattr(part, name) is not None and part.mass is None:
+            raise source.error((*key, name), "needs a mass")
+    if part.inertia and 2 * max(part.inertia) > sum(part.inertia) * (1 + 1e-9):
+        cause = "is impossible: no moment can exceed the sum of the other two"
+        raise source.error((*key, "inertia"), cause)
+
+
 def check_motion(part: Part, key: Key, source: Source) -> None:
     """An object is loose, or a belt, or travels: one at most."""
     given = [name for name in ("mass", "belt", "travel") if getattr(part, name) is not None]
@@ -68,6 +77,9 @@ def check_motion(part: Part, key: Key, source: Source) -> None:
         raise source.error((*key, "attach_to"), f"cannot go with {given[0]}")
     if part.arrives and part.mass is None:
         raise source.error((*key, "arrives"), "needs a mass: only a loose object can be missing")
+    check_mass(part, key, source)
+    if part.velocity and part.arrives:
+        raise source.error((*key, "velocity"), "cannot go with arrives")
     if part.travel is None:
         return
     if bool(part.travel.path) == bool(part.travel.past):

@@ -4,7 +4,9 @@ import math
 from collections.abc import Collection
 
 from tandem_core.errors import InputError, suggestion
-from tandem_core.scenario.arm_checks import check_arms, check_motion
+from tandem_core.scenario.arm_checks import check_arms, check_mass, check_motion
+from tandem_core.scenario.controller_checks import check_impact_lab
+from tandem_core.scenario.engine_checks import check_engine
 from tandem_core.scenario.person import Person, Routine
 from tandem_core.scenario.process_checks import check_process
 from tandem_core.scenario.requirements import read_requirement
@@ -13,7 +15,7 @@ from tandem_core.scenario.scenario import Physics, Scenario
 from tandem_core.scenario.source import Source
 from tandem_core.scenario.tasks import check_actions
 from tandem_core.scenario.values import Key, Pose, Spec, hours
-from tandem_core.scenario.world import Room, Wall, World, Zone
+from tandem_core.scenario.world import Part, Room, Wall, World, Zone
 
 # Contacts name the building's parts in this way.
 RESERVED_NAMES = ("walls", "floor")
@@ -38,6 +40,8 @@ def check_scenario(scenario: Scenario, source: Source) -> None:
         _check_robot(robot, ("robots", name), source)
         _check_robot_in_scenario(robot, scenario, ("robots", name), source)
     check_process(scenario, source)
+    check_impact_lab(scenario, source)
+    check_engine(scenario, source)
     for key, text in scenario.conditions().items():
         try:
             read_requirement(text)
@@ -50,6 +54,8 @@ def check_model(model: Spec, source: Source) -> None:
     if isinstance(model, World):
         _check_world(model, (), source)
         _check_attachments(model, None, (), source)
+    elif isinstance(model, Part):
+        check_mass(model, (), source)
     elif isinstance(model, Person):
         _check_person(model, (), source)
     elif isinstance(model, Robot):

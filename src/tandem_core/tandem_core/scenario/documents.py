@@ -4,7 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+from tandem_core import VERSION
 from tandem_core.scenario.arm import Arm
+from tandem_core.scenario.mechanism import Tool
 from tandem_core.scenario.person import Person
 from tandem_core.scenario.robot import Robot
 from tandem_core.scenario.values import Spec
@@ -19,6 +23,7 @@ MODEL_KINDS: dict[str, type[Spec]] = {
     "person": Person,
     "world": World,
     "arm": Arm,
+    "tool": Tool,
 }
 
 
@@ -58,6 +63,7 @@ class Documents:
                     f"the file is {document.shown()}; it must hold keys and values"
                 )
             check_version(document.value.pop("format_version", None))
+            _check_release(document)
             document.value.pop("$schema", None)
             self._read[path] = document
         return self._read[path]
@@ -75,9 +81,29 @@ def check_version(version: Node | None) -> None:
         )
 
 
+def _check_release(document: Node) -> None:
+    """Takes the key `works_with` out of a file, unless that is a setting of its own."""
+    settings = document.value.get("settings")
+    if settings and isinstance(settings.value, dict) and "works_with" in settings.value:
+        return
+    if (wanted := document.value.pop("works_with", None)) is None:
+        return
+    try:
+        if isinstance(wanted.value, dict | list | None):
+            raise InvalidSpecifier
+        fits = VERSION in SpecifierSet(wanted.text)
+    except InvalidSpecifier:
+        cause = f"works_with is {wanted.shown()}; write versions of Tandem, such as '>=0.1,<1'"
+        raise wanted.error(cause) from None
+    if not fits:
+        raise wanted.error(f"the file works with Tandem {wanted.text}, and this is {VERSION}")
+
+
 def model_kind(layers: Sequence[Node]) -> type[Spec] | None:
     """The kind of model that knows most of these layers' keys, or None where that is a tie."""
     keys = {key for layer in layers for key in layer.value}
     known = {spec: len(keys & spec.model_fields.keys()) for spec in MODEL_KINDS.values()}
     best = [spec for spec, count in known.items() if count == max(known.values())]
+    # Every tool names its tcp, so it ties only with what is no tool.
+    best = [spec for spec in best if spec is not Tool] or best
     return best[0] if len(best) == 1 else None

@@ -16,6 +16,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from tandem_core.errors import suggestion
 from tandem_core.scenario.catalogue import built_in_models, is_file_name, named_file, named_folder
 from tandem_core.scenario.documents import Documents, model_kind
+from tandem_core.scenario.levels import with_level_applied
 from tandem_core.scenario.overrides import STEP
 from tandem_core.scenario.stature import PERCENTILE_FORM, Stature, stature_of
 from tandem_core.scenario.values import Folder, Key, Spec, dotted
@@ -60,8 +61,10 @@ class Merger:
     def _spec(self, layers: Sequence[Node], spec: type[Spec], key: Key) -> Node:
         fields = spec.model_fields
         stacks = _stacks(layers, key, "model: NAME" if "model" in fields else next(iter(fields)))
-        if "model" in fields and (chosen := _since_null(stacks.get("model", []))):
-            stacks = _stacks([*self._model_layers(chosen[-1], spec, key), *layers], key)
+        if "model" in fields:
+            chosen = _since_null(stacks.get("model", []))
+            models = self._model_layers(chosen[-1], spec, key) if chosen else []
+            stacks = _stacks(with_level_applied([*models, *layers], key), key)
         entries = {}
         for name, stack in stacks.items():
             if name not in fields:

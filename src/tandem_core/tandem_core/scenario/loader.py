@@ -18,6 +18,7 @@ from tandem_core.scenario.catalogue import (
 from tandem_core.scenario.consistency import check_model, check_scenario
 from tandem_core.scenario.documents import MODEL_KINDS, Documents, model_kind
 from tandem_core.scenario.layers import Merger
+from tandem_core.scenario.levels import level_names
 from tandem_core.scenario.overrides import override_layer
 from tandem_core.scenario.saving import save_scenario
 from tandem_core.scenario.scenario import Scenario
@@ -32,6 +33,7 @@ __all__ = [
     "load_scenario",
     "load_unchecked",
     "load_with_source",
+    "model_levels",
     "save_scenario",
 ]
 
@@ -84,11 +86,17 @@ def is_model_file(path: Path) -> bool:
     return any(len(keys & spec.model_fields.keys()) > of_scenario for spec in MODEL_KINDS.values())
 
 
-def load_model(path: Path) -> tuple[str, Spec, Source]:
+def model_levels(path: Path) -> list[str]:
+    return level_names(Documents().chain(path, "model", _model_file))
+
+
+def load_model(path: Path, detail: str | None = None) -> tuple[str, Spec, Source]:
     """A model file on its own: its kind (one of `MODEL_KINDS`), content and source."""
     documents = Documents()
     layers = documents.chain(path, "model", _model_file)
     spec = model_kind(layers) or _first_kind_that_fits(layers)
+    if detail is not None:
+        layers.append(Node({"detail": Node(detail, path, 1, detail)}, path, 1))
     source = Source(Merger(documents).merge(layers, spec))
     model = source.validated(spec)
     check_model(model, source)

@@ -15,13 +15,14 @@ from tandem_core.scenario.arm import Arm, ArmTask
 from tandem_core.scenario.catalogue import BUILT_IN, is_file
 from tandem_core.scenario.process import Task
 from tandem_core.scenario.scenario import Scenario
-from tandem_core.scenario.values import Pose, Spec
+from tandem_core.scenario.values import IF_SET, Pose, Spec
 from tandem_core.scenario.world import Shape
 from tandem_core.whole_file import write_text
 from tandem_core.xacro_file import description_text
 from tandem_core.yaml_file import read_yaml
 
-INPUTS = "inputs"
+# In a run's folder: copies of the user's files, and the run that it is compared with.
+INPUTS, BASELINE = "inputs", "baseline"
 _SHIPPED_FOLDERS = ("config", "urdf", "worlds")
 _XML_DECLARATION = re.compile(r"^\s*<\?xml[^>]*\?>")
 
@@ -66,6 +67,7 @@ def _plain(value: Any, folder: Path) -> Any:
     if isinstance(value, Spec):
         # Shapes, poses and actions are most of a file, and most of their keys are at the default.
         brief = isinstance(value, Pose | Shape | Action | ArmTask | Task)
+        fields = type(value).model_fields
         arguments = value.arguments if isinstance(value, Arm) else {}
         return {
             name: _Quoted(_portable_name(child, name, folder, arguments))
@@ -74,7 +76,10 @@ def _plain(value: Any, folder: Path) -> Any:
             for name, child in value
             if child is not None
             and name != "model"
-            and not (brief and child == type(value).model_fields[name].default)
+            and not (
+                (brief or IF_SET in fields[name].metadata)
+                and child == fields[name].get_default(call_default_factory=True)
+            )
         }
     if isinstance(value, Path):
         return _Quoted(_portable_name(value, "", folder, {}))

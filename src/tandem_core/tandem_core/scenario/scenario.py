@@ -1,17 +1,19 @@
 """A whole scenario: everything that differs between runs."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
 from tandem_core.random_streams import random_stream
 from tandem_core.scenario.agent import Agent
 from tandem_core.scenario.arm import Arm, Tracker
+from tandem_core.scenario.arm_controller import ArmController
+from tandem_core.scenario.early_exits import EarlyExits
 from tandem_core.scenario.person import Person
 from tandem_core.scenario.process import Process
 from tandem_core.scenario.robot import Robot
 from tandem_core.scenario.safety import Safety
-from tandem_core.scenario.values import ClockTime, File, Key, Name, Spec, hours
+from tandem_core.scenario.values import IF_SET, ClockTime, File, Key, Name, Spec, hours
 from tandem_core.scenario.web import Web
 from tandem_core.scenario.world import World
 
@@ -19,7 +21,7 @@ from tandem_core.scenario.world import World
 class Physics(Spec):
     """The engine and its clock."""
 
-    engine: Literal["gazebo"] = "gazebo"
+    engine: Literal["gazebo", "mujoco"] = "gazebo"
     step: float = Field(default=0.004, ge=0.0001, le=0.02)
     """Seconds per physics step."""
     tick: float = Field(default=0.02, ge=0.001, le=0.1)
@@ -59,6 +61,12 @@ class Scenario(Spec):
     safety: Safety = Safety()
     requirements: tuple[str, ...] = Field(default=(), max_length=1000)
     """Such as `person_contacts <= 0`. If there are any, they alone decide on success."""
+    arm_controller: ArmController | None = None
+    early_exits: EarlyExits | None = None
+    baseline: Annotated[tuple[str, ...], IF_SET] = Field(default=(), max_length=1000)
+    """Changes, as `--set` takes them, for a second run whose cycle time is shown beside this one's."""
+    start_from: File | None = None
+    """A state that `tandem save` wrote."""
 
     @field_validator("tracker")
     @classmethod

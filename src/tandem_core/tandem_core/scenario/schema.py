@@ -11,6 +11,7 @@ from tandem_core.scenario.stature import PERCENTILE_PATTERN
 
 Schema = dict[str, Any]
 _NULL = {"type": "null"}
+_NOTES = ("description", "default", "unit")
 
 
 def scenario_schema() -> Schema:
@@ -23,7 +24,13 @@ def scenario_schema() -> Schema:
         schema["$defs"][name]["required"] = strict["$defs"][name]["required"]
     height = schema["$defs"]["Person"]["properties"]["height"]
     height |= {"type": ["number", "string", "null"], "pattern": PERCENTILE_PATTERN}
+    for name in ("Part", "Robot", "Person", "World", "Arm", "Tool"):
+        schema["$defs"][name]["properties"] |= {
+            "levels": {"type": ["object", "null"], "description": "Overrides, by name."},
+            "detail": {"type": ["string", "null"], "description": "One of the model's levels."},
+        }
     schema["properties"] |= {
+        "works_with": {"type": "string", "description": "Versions of Tandem, such as >=0.1,<1."},
         "format_version": {"const": 1, "description": "Left out, it is 1."},
         "extends": _nullable({"type": "string", "description": "A built-in scenario or a file."}),
         "$schema": {"type": "string", "description": "For editors. Tandem ignores it."},
@@ -41,10 +48,10 @@ def _partial(strict: Schema) -> Schema:
 
 
 def _nullable(field: Schema) -> Schema:
-    notes = {key: field[key] for key in ("description", "default") if field.get(key) is not None}
+    notes = {key: field[key] for key in _NOTES if field.get(key) is not None}
     if isinstance(notes.get("default"), dict):
         del notes["default"]
-    rules = {key: rule for key, rule in field.items() if key not in ("description", "default")}
+    rules = {key: rule for key, rule in field.items() if key not in _NOTES}
     if rules.get("type") == "boolean":
         return notes | {"enum": [True, False, "yes", "no", "on", "off", None]}
     choices = [_relaxed(choice) for choice in rules.get("anyOf", [rules]) if choice != _NULL]

@@ -10,6 +10,8 @@ from tandem_core.scenario.scenario import Scenario
 from tandem_core.yaml_file import MAX_DEPTH, Node
 
 _KEYS = {*Scenario.model_fields, "extends"}
+# Files that are older than these keys may have settings of the same names, which then win.
+_FREE_KEYS = {"arm_controller", "early_exits", "baseline", "start_from"}
 
 
 def with_settings_spelled_out(layers: list[Node]) -> list[Node]:
@@ -35,7 +37,7 @@ def _declared(layers: list[Node]) -> dict[str, list[str]]:
     merged = Merger(Documents()).merge(blocks, Scenario).value if blocks else {}
     declared: dict[str, Node] = merged["settings"].value if merged else {}
     for name, targets in declared.items():
-        if name.partition(".")[0] in _KEYS or not all(name.split(".")):
+        if name.partition(".")[0] in _KEYS - _FREE_KEYS or not all(name.split(".")):
             raise targets.error(f"the setting {name!r} needs a name that is no scenario key")
         for target in targets.value:
             steps = target.value.split(".")

@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import Annotated, NewType
+from typing import Annotated, Any, NewType
 
 from pydantic import BaseModel, ConfigDict, Field
 from scipy.spatial.transform import Rotation
@@ -16,7 +16,9 @@ _CLOCK_TIME = r"^([01]?[0-9]|2[0-3]):[0-5][0-9]$"
 WEB_ADDRESS = r"^https?://[^\s/]\S*$"
 HOST = r"^(\[[0-9A-Fa-f:]+\]|[A-Za-z0-9_.-]+)(:[0-9]{1,5})?$"
 METRIC = r"^[a-z][a-z0-9]*(_[a-z0-9]+)+$"
+CLICK_ADDRESS = r"^(tcp://[A-Za-z0-9_.*-]+:[0-9]{1,5}|ipc://.{1,100})$"
 PATTERN_MEANINGS = {
+    CLICK_ADDRESS: "an address is written as tcp://127.0.0.1:5555 or ipc:///tmp/click",
     METRIC: "a count has two or more words in lower case, such as kits_packed",
     _NAME: "a name starts with a letter and holds only A-Z, a-z, digits and single underscores",
     _COLOR: 'a colour is written as "#rrggbb", with the quotes',
@@ -28,10 +30,10 @@ PATTERN_MEANINGS = {
 Name = Annotated[str, Field(pattern=_NAME, max_length=64)]
 Color = Annotated[str, Field(pattern=_COLOR)]
 ClockTime = Annotated[str, Field(pattern=_CLOCK_TIME)]
-Coordinate = Annotated[float, Field(ge=-10_000, le=10_000)]
+Coordinate = Annotated[float, Field(ge=-10_000, le=10_000, json_schema_extra={"unit": "m"})]
 Point = tuple[Coordinate, Coordinate]
 # Anything thinner than a tenth of a millimetre has no volume that physics could work with.
-Length = Annotated[float, Field(ge=0.0001, le=10_000)]
+Length = Annotated[float, Field(ge=0.0001, le=10_000, json_schema_extra={"unit": "m"})]
 Probability = Annotated[float, Field(ge=0, le=1)]
 # An existing file, written relative to the file that names it; absolute once loaded.
 File = Path
@@ -39,6 +41,14 @@ File = Path
 Folder = NewType("Folder", str)
 # The way from the top of a file to one of its values.
 Key = tuple[str | int, ...]
+# Marks a key that a saved scenario holds only if it is not at its default. A study knows its
+# scenario by the saved text, so each new key is either marked or None by default.
+IF_SET = "saved if set"
+
+
+def quantity(unit: str, default: Any = ..., **bounds: Any) -> Any:
+    """A field with a unit, which the schema and `tandem check` show."""
+    return Field(default=default, json_schema_extra={"unit": unit}, **bounds)
 
 
 class Spec(BaseModel):

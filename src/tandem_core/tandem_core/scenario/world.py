@@ -4,7 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tandem_core.scenario.values import Color, Coordinate, File, Length, Name, Point, Pose, Spec
+from tandem_core.scenario.contact import ContactPair
+from tandem_core.scenario.values import IF_SET, quantity, Color, Coordinate, File, Length, Name, Point, Pose, Spec
+
+BELT_ACCELERATION = 0.5  # metres per second squared
 
 
 class Shape(Spec):
@@ -44,10 +47,15 @@ class Mark(Spec):
 class Belt(Spec):
     """Makes an object a conveyor, whose surface runs along its x."""
 
-    speed: float = Field(default=0.1, ge=0, le=2)
+    speed: float = quantity("m/s", 0.1, ge=0, le=2)
     """Metres per second."""
-    cycle_time: float = Field(default=0.0, ge=0, le=86_400)
+    cycle_time: float = quantity("s", 0.0, ge=0, le=86_400)
     """Each loose object that is attached to it starts this many seconds behind the one before."""
+    running: Annotated[bool, IF_SET] = False
+    """True if it is at its speed from the start."""
+
+    def speed_at(self, seconds: float) -> float:
+        return self.speed if self.running else min(self.speed, BELT_ACCELERATION * seconds)
 
 
 Seconds = Annotated[float, Field(ge=0, le=604_800)]
@@ -68,6 +76,34 @@ class Travel(Spec):
     """At the end it goes back, or starts over like the next carrier of a chain, or stays."""
 
 
+Rate = Annotated[float, Field(ge=-1000, le=1000)]
+Moment = Annotated[float, Field(gt=0, le=1e12)]
+
+
+class Velocity(Spec):
+    """Of an object's origin, along and about the world's axes, in m/s and rad/s."""
+
+    x: Rate = quantity("m/s", 0.0)
+    y: Rate = quantity("m/s", 0.0)
+    z: Rate = quantity("m/s", 0.0)
+    about_x: Rate = quantity("rad/s", 0.0)
+    about_y: Rate = quantity("rad/s", 0.0)
+    about_z: Rate = quantity("rad/s", 0.0)
+
+    def twist(self) -> tuple[float, ...]:
+        return self.x, self.y, self.z, self.about_x, self.about_y, self.about_z
+
+
+class Scatter(Spec):
+    """The most by which an object differs, either way, from what robots are told."""
+
+    x: float = quantity("m", 0.0, ge=0, le=100)
+    y: float = quantity("m", 0.0, ge=0, le=100)
+    yaw_deg: float = Field(default=0.0, ge=0, le=180)
+    mass: float = Field(default=0.0, ge=0, le=0.9)
+    """As a share of it."""
+
+
 class Part(Spec):
     """A piece of furniture or any other rigid object."""
 
@@ -77,7 +113,7 @@ class Part(Spec):
     """In the world, or the offset from `attach_to`."""
     attach_to: str | None = None
     """Another object, or a robot's link as `robot/link`."""
-    mass: float | None = Field(default=None, ge=0.0001, le=100_000)
+    mass: float | None = quantity("kg", None, ge=0.0001, le=100_000)
     """Kilograms. With a mass it is loose and can be pushed; without, it is fixed to its parent."""
     color: Color = "#b0b0b0"
     shapes: tuple[Shape, ...] = Field(min_length=1)
@@ -88,6 +124,18 @@ class Part(Spec):
     travel: Travel | None = None
     arrives: Seconds = 0.0
     """A loose object is missing until so many seconds into the run."""
+    inertia: tuple[Moment, Moment, Moment] | None = quantity("kg m2", None)
+    """About its centre of mass, along its axes. Left out, that of its shapes at even density."""
+    center_of_mass: tuple[Coordinate, Coordinate, Coordinate] | None = None
+    """In its own frame. Left out, that of its shapes."""
+    velocity: Velocity | None = None
+    """With which a loose object starts."""
+    scatter: Scatter | None = None
+    """Drawn evenly from the seed."""
+    material: Name | None = None
+    """What others call it in their `contacts`. Left out, its name."""
+    contacts: Annotated[dict[Name, ContactPair], IF_SET] = Field(default_factory=dict)
+    """By the other side's material, such as `floor`."""
 
     @property
     def moves(self) -> bool:

@@ -15,7 +15,11 @@ class Grips:
 
     def __init__(self, recording: Recording, scenario: Scenario) -> None:
         self._objects = scenario.world.objects
-        self._fingers = set()
+        self._fingers, self._tools = set(), set()
+        controller = scenario.arm_controller
+        # Without a job, a controller's tools may touch whatever is loose.
+        loose = [name for name, part in self._objects.items() if part.mass]
+        self._handled = (controller.handled or loose) if controller else ()
         for name, arm in installed_arms(scenario).items():
             chain, hand = arm.chain, arm.urdf.carrier(arm.tip)[0]
             fingers = {
@@ -23,6 +27,7 @@ class Grips:
                 for link, role in zip(chain.links, chain.bodies["role"], strict=True)
                 if role == TOOL
             } - {hand}
+            self._tools |= {f"{name}/{link}" for link in arm.tool_links}
             self._fingers |= {
                 f"{name}/{link}" for link in arm.urdf.links if arm.urdf.carrier(link)[0] in fingers
             }
@@ -41,6 +46,8 @@ class Grips:
     def excuses(self, own: str, other: str, time: float) -> bool:
         """Whether the link `own` is a finger, on its fellow or on something that it is to hold."""
         arm, model = own.partition("/")[0], other.partition("/")[0]
+        if model in self._handled and (own in self._tools or own in self._fingers):
+            return True
         if own not in self._fingers:
             return False
         if model == arm:

@@ -91,7 +91,7 @@ def fingers_of(urdf: Urdf, tip: str, gripper: Gripper) -> list[Finger]:
     for joint in subtree(urdf, urdf.carrier(tip)[0]):
         # Anything else is the rest of an arm whose tip was set half-way, and only holds still.
         is_finger = depths[joint.name] <= FINGER_DEPTH and joint.upper - joint.lower < math.pi
-        if is_finger and joint.mimics is None:
+        if is_finger and joint.mimics is None and not joint.passive:
             near, far = sorted((joint.lower, joint.upper), key=abs)
             opened, closed = (far, near) if joint.kind == "prismatic" else (near, far)
             if not fingers:

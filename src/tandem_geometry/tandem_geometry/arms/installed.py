@@ -7,11 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from tandem_core.errors import InputError, suggestion
-from tandem_core.frames import Array
+from tandem_core.frames import Array, pose_row_of
+from tandem_core.materials import TOOL
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.arm import Arm
 from tandem_core.scenario.world import World
-from tandem_geometry.arms import anatomy, postures
+from tandem_geometry.arms import anatomy, kinematics, postures
+from tandem_core.signals import ArmSignals
+from tandem_geometry.arms.assembly import ArmError, assembled_urdf, links_beyond, signals_of
 from tandem_geometry.arms.chain import Chain
 from tandem_geometry.arms.chain_building import build_chain
 from tandem_geometry.arms.distance_field import FLOOR, obstacles_of
@@ -21,18 +24,9 @@ from tandem_geometry.placement import robot_start
 from tandem_geometry.robot_shapes import base_solids
 from tandem_geometry.solids import Solid, moving_carrier, part_pose, part_solids, wall_solids
 from tandem_geometry.urdf import Urdf
-from tandem_geometry.urdf_file import read_urdf
 
 # Several nodes of one process ask about the same scenario.
 _installed: list[tuple[Scenario, dict[str, "InstalledArm"]]] = []
-
-
-class ArmError(InputError):
-    """A fault in the value of `key`, one of an arm's keys."""
-
-    def __init__(self, key: tuple[str, ...], cause: str) -> None:
-        super().__init__(cause)
-        self.key = key
 
 
 @dataclass(frozen=True)
@@ -49,10 +43,36 @@ class InstalledArm:
     fingers: list[anatomy.Finger]
     start: dict[str, float]
     layout: Array
+    signals: ArmSignals
 
     @property
     def tip(self) -> str:
         return self.chain.links[-1]
+
+    @cached_property
+    def rest_tip(self) -> Array:
+        return np.asarray(self.chain.frames(self.chain.rest)[-1])
+
+    @cached_property
+    def tool_links(self) -> list[str]:
+        return links_beyond(self.urdf, self.spec.flange or "")[1:] if self.spec.tool else []
+
+    def link_motions(self, states: Array) -> dict[str, tuple[Array, Array]]:
+        """The pose row and twist of each moving link of a bolted arm, for rows of joint states."""
+        names, moment = [joint.name for joint in self.urdf.movable_joints()], 1e-6
+        now, soon = (
+            dict(zip(names, states[:, 0] + it * states[:, 1], strict=True)) for it in (0, moment)
+        )
+        motions, root = {}, self.spec.pose.matrix()
+        for link in self.chain.links[1:-1]:
+            pose, later = (root @ self.urdf.link_pose(link, it) for it in (now, soon))
+            change = np.r_[later[:3, 3] - pose[:3, 3], kinematics.turn_between(pose, later)]
+            motions[f"{self.name}/{link}"] = pose_row_of(pose), change / moment
+        return motions
+
+    def owner_of(self, link: str) -> str:
+        """Whose material a link has."""
+        return f"{self.name}/{TOOL}" if link in self.tool_links else self.name
 
     @cached_property
     def moving_links(self) -> list[str]:
@@ -98,7 +118,7 @@ def install(name: str, spec: Arm, world: World) -> InstalledArm:
 def _install(name: str, spec: Arm, ground: Array, fixed: list[Solid]) -> InstalledArm:
     """The arm's pose is given in the 4x4 frame `ground`."""
     try:
-        urdf = read_urdf(spec.urdf, spec.arguments)
+        urdf = assembled_urdf(spec)
         tip = _tip(spec, urdf)
         fingers = anatomy.fingers_of(urdf, tip, spec.gripper)
         start = _given_start(spec, urdf, fingers)
@@ -115,13 +135,14 @@ def _install(name: str, spec: Arm, ground: Array, fixed: list[Solid]) -> Install
     chain = postures.with_leeway(chain, layout)
     _check_rest(chain, layout, spec.margin)
     start |= dict(zip(chain.joints, chain.rest.tolist(), strict=True))
-    return InstalledArm(name, spec, urdf, chain, fingers, urdf.with_mimics(start), layout)
+    signals = signals_of(spec, urdf, tip)
+    return InstalledArm(name, spec, urdf, chain, fingers, urdf.with_mimics(start), layout, signals)
 
 
 def _tip(spec: Arm, urdf: Urdf) -> str:
     if not urdf.movable_joints():
         raise ArmError(("urdf",), f"is {spec.urdf.name}, which has no movable joint")
-    tip = spec.tip or anatomy.default_tip(urdf)
+    tip = spec.tip or (spec.tool and spec.tool.tcp) or anatomy.default_tip(urdf)
     if tip not in urdf.links:
         cause = f"is {tip!r}, no link of {spec.urdf.name}; {suggestion(tip, urdf.links)}"
         raise ArmError(("tip",), cause)

@@ -8,7 +8,8 @@ from tandem_core.scenario import Scenario
 from tandem_core.scenario.arm import ArmTask
 from tandem_core.scenario.values import Pose
 from tandem_core.scenario.world import World
-from tandem_geometry.arms.installed import ArmError, installed_arm
+from tandem_geometry.arms.assembly import ArmError
+from tandem_geometry.arms.installed import installed_arm
 from tandem_geometry.arms.postures import reachable_postures
 from tandem_geometry.solids import moving_carrier, part_pose
 

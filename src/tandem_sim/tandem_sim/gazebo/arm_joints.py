@@ -19,6 +19,7 @@ class ArmJoints:
         self, arm: InstalledArm, handles: Mapping[tuple[str, str], Any], ecm: Any, inbox: Inbox
     ) -> None:
         self._ecm, self._joints, self._wrench = ecm, [], Wrench()
+        self._names = [joint.name for joint in arm.urdf.movable_joints()]
         for number, joint in enumerate(arm.urdf.movable_joints()):
             handle, newest = (
                 handles[arm.name, joint.name],
@@ -38,3 +39,15 @@ class ArmJoints:
             effort = x * load.x + y * load.y + z * load.z
             rows.append((start + handle.position(ecm)[0], handle.velocity(ecm)[0], effort))
         return np.array(rows)
+
+    def wrench(self, joint: str) -> Array:
+        self._wrench.ParseFromString(self._joints[self._names.index(joint)][1][0])
+        force, torque = self._wrench.force, self._wrench.torque
+        return np.array([force.x, force.y, force.z, torque.x, torque.y, torque.z])
+
+    def reset(self, states: Array) -> None:
+        for (handle, _, start, *_), (position, velocity, _) in zip(
+            self._joints, states.tolist(), strict=True
+        ):
+            handle.reset_position(self._ecm, [position - start])
+            handle.reset_velocity(self._ecm, [velocity])

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from tandem_core.frames import Array
+from tandem_core.materials import Materials
 from tandem_geometry.arms.installed import InstalledArm
 from tandem_geometry.mesh_file import read_mesh
 from tandem_geometry.urdf import Link, Mesh
@@ -25,6 +26,14 @@ def add_arm(world: Element, arm: InstalledArm, root_mask: int, stem: Path, tick:
     sdf.add_pose(model, arm.spec.pose.matrix())
     add(model, "self_collide", arm.spec.self_collide)
     _add_parts(model, arm, ("world", np.eye(4)), root_mask, stem, tick)
+
+
+def with_surfaces(arm: InstalledArm, materials: Materials) -> InstalledArm:
+    links = {}
+    for name, link in arm.urdf.links.items():
+        surface = materials.surface(arm.owner_of(name), link.friction)
+        links[name] = replace(link, friction=surface.friction, restitution=surface.restitution)
+    return replace(arm, urdf=replace(arm.urdf, links=links))
 
 
 def mount_arm(robot: Element, root: str, arm: InstalledArm, stem: Path, tick: float) -> None:

@@ -15,7 +15,7 @@ from gz.msgs.entity_pb2 import Entity
 from gz.msgs.light_pb2 import Light as LightMessage
 
 from tandem_core.errors import RunError
-from tandem_core.frames import Array
+from tandem_core.frames import Array, matrix_of, pose_row_of
 from tandem_sim.gazebo.arm_joints import ArmJoints
 from tandem_sim.gazebo.arm_sdf import arm_joint_name, link_name
 from tandem_sim.gazebo.inbox import PATIENCE, Stream
@@ -65,10 +65,21 @@ class GazeboPhysics(Physics):
         self._arms = {
             arm.name: ArmJoints(arm, self._joints, self._ecm, self._inbox) for arm in scene.arms
         }
+        self._thrown = [body for body in scene.bodies if body.twist is not None]
+        # What the next step is to start from. Until then it is what is reported.
+        self._set_bodies: dict[str, tuple[Array, Array]] = {}
+        self._set_arms: dict[str, Array] = {}
+        if any(arm.spec.suction or arm.spec.all_sensors for arm in scene.arms) or scene.is_controlled:
+            loose = [body.name for body in scene.bodies if body.inertia is not None]
+            links = [f"{arm.name}/{link}" for arm in scene.arms for link in arm.chain.links[:-1]]
+            for name in loose + links:
+                self._link(name).enable_velocity_checks(self._ecm, True)
         self._server.servo = lambda: self._hold(held)
         self._contacts: list[Contact] = []
         self._warm_up()
         self._start = self._steps
+        for body in self._thrown:
+            self.set_motion(body.name, pose_row_of(body.pose), body.twist or ())
 
     def _run(self, steps: int) -> None:
         self._server.run(steps)
@@ -91,6 +102,8 @@ class GazeboPhysics(Physics):
         for key in joints:
             position = self._joints[key].position(self._ecm)
             self.drive_joint(*key, -0.2 * position[0] / self._scene.step if position else 0.0)
+        for body in self._thrown:
+            self.drive_link(body.name, [0.0] * 6)
 
     def _warm_up(self) -> None:
         """Take a fixed number of steps, however long the renderer needs to come up."""
@@ -120,11 +133,26 @@ class GazeboPhysics(Physics):
         # The renderer reads the newest poses, so no step may be taken until it has finished.
         frames = self._await_frames()
         self._server.servo = servo
+        if self._set_bodies or self._set_arms:
+            self._server.servo = lambda: self._start_as_set(servo)
         self._run(self._scene.steps_per_tick)
         self._contacts = self._inbox.take_contacts()
         if self._models_changed:
             self._index_models()
         return frames
+
+    def _start_as_set(self, servo: Callable[[], None]) -> None:
+        """Gazebo takes a link's velocity along the axes that it had before it was placed."""
+        servo()
+        bodies, arms, self._set_bodies, self._set_arms = self._set_bodies, self._set_arms, {}, {}
+        for name, (pose, twist) in bodies.items():
+            if name in self._models:
+                turn = matrix_of(self.poses([name])[0])[:3, :3]
+                self.place(name, pose)
+                self.drive_link(name, (twist.reshape(2, 3) @ turn).ravel().tolist())
+        for name, states in arms.items():
+            self._arms[name].reset(states)
+        self._server.servo = servo
 
     def run_freely(self, seconds: float) -> None:
         """Let the server run as Gazebo does by itself: frames are rendered, and thrown away."""
@@ -171,7 +199,37 @@ class GazeboPhysics(Physics):
             pose = self._link(name).world_pose(self._ecm)
             turn = pose.rot()
             rows.append((pose.x(), pose.y(), pose.z(), turn.x(), turn.y(), turn.z(), turn.w()))
-        return np.array(rows).reshape(-1, 7)
+        return self._as_set(np.array(rows).reshape(-1, 7), names, 0)
+
+    def twists(self, names: Sequence[str]) -> Array:
+        rows = np.zeros((len(names), 6))
+        for row, name in zip(rows, names, strict=True):
+            link = self._link(name)
+            linear, angular = link.world_linear_velocity(self._ecm), link.world_angular_velocity(self._ecm)
+            if linear is not None:
+                row[:] = linear.x(), linear.y(), linear.z(), angular.x(), angular.y(), angular.z()
+        return self._as_set(rows, names, 1)
+
+    def _as_set(self, rows: Array, names: Sequence[str], kind: int) -> Array:
+        for row, name in zip(rows, names, strict=True) if self._set_bodies else ():
+            if name in self._set_bodies:
+                row[:] = self._set_bodies[name][kind]
+        return rows
+
+    def set_motion(self, name: str, pose: Array, twist: Sequence[float]) -> None:
+        self._set_bodies[name] = pose, np.array(twist, dtype=float)
+
+    def set_joints(self, arm: str, states: Array) -> None:
+        self._set_arms[arm] = states
+        model = next(it for it in self._scene.arms if it.name == arm)
+        self._set_bodies |= model.link_motions(states)
+
+    def joint_wrench(self, arm: str, joint: str) -> Array:
+        return self._arms[arm].wrench(joint)
+
+    def push_link(self, name: str, force: Array, torque: Array) -> None:
+        wrench = (gz_math.Vector3d(*vector.tolist()) for vector in (force, torque))
+        self._link(name).add_world_wrench(self._ecm, *wrench)
 
     def joint_position(self, robot: str, joint: str) -> float:
         return float(self._joints[robot, joint].position(self._ecm)[0])
@@ -180,7 +238,7 @@ class GazeboPhysics(Physics):
         self._joints[robot, joint].set_velocity(self._ecm, [velocity])
 
     def joint_states(self, arm: str) -> Array:
-        return self._arms[arm].states()
+        return self._set_arms[arm] if arm in self._set_arms else self._arms[arm].states()
 
     def push_joint(self, arm: str, joint: str, effort: float) -> None:
         self._joints[arm, joint].set_force(self._ecm, [effort])
@@ -212,7 +270,7 @@ class GazeboPhysics(Physics):
         # Gazebo remembers a mesh by its file's name.
         mesh_file = Path(self._folder.name, f"added-{self._steps}-{body.name}.obj")
         self._command(
-            "create", EntityFactory(name=body.name, sdf=body_description(body, mesh_file))
+            "create", EntityFactory(name=body.name, sdf=body_description(body, mesh_file, self._scene.materials))
         )
 
     def delete(self, model: str) -> None:

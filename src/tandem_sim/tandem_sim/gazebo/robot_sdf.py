@@ -13,6 +13,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from tandem_core.frames import Array
+from tandem_core.materials import Surface
 from tandem_geometry.inertia import MASSLESS
 from tandem_geometry.solids import Solid
 from tandem_geometry.urdf import Joint, Mesh, Urdf
@@ -105,7 +106,7 @@ def add_link(
             else:
                 solids.append(replace(visual, pose=frame @ visual.pose))
         for shape in link.collisions:
-            collision = sdf.add_collision(element, link.name, mask, link.friction)
+            collision = sdf.add_collision(element, link.name, mask, Surface(link.friction, link.restitution))
             sdf.add_shape(collision, shape, frame)
             if on_floor is not None and isinstance(shape, Solid):
                 placed = replace(shape, pose=on_floor @ urdf.link_pose(link.name) @ shape.pose)

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement
 import numpy as np
 
 from tandem_core.frames import Array, pose_row_of
+from tandem_core.materials import Surface
 from tandem_geometry.inertia import Inertia
 from tandem_geometry.solids import Solid
 from tandem_geometry.urdf import Mesh
@@ -90,12 +91,14 @@ def add_visual(link: Element, mesh: Mesh, frame: Array) -> Element:
     return visual
 
 
-def add_collision(link: Element, part: str, mask: int, friction: float = 1.0) -> Element:
+def add_collision(link: Element, part: str, mask: int, surface: Surface) -> Element:
     """An empty collision, named so that `touched_part` gives `part` back."""
     collision = add(link, "collision", name=f"{part}#{len(link.findall('collision'))}")
     add(collision, "surface/contact/collide_bitmask", mask)
-    add(collision, "surface/friction/ode/mu", friction)
-    add(collision, "surface/friction/ode/mu2", friction)
+    add(collision, "surface/friction/ode/mu", surface.friction)
+    add(collision, "surface/friction/ode/mu2", surface.friction)
+    if surface.restitution:
+        add(collision, "surface/bounce/restitution_coefficient", surface.restitution)
     return collision
 
 

@@ -10,24 +10,20 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from tandem_geometry.figure import Capsule, Figure
-from tandem_geometry.inertia import Inertia, uniform_inertia
+from tandem_core.materials import FLOOR, FLOOR_FRICTION, OBJECT_FRICTION, Materials, Surface
 from tandem_geometry.urdf import Mesh
 from tandem_sim.gazebo import sdf
-from tandem_sim.gazebo.arm_sdf import add_arm, mount_arm
+from tandem_sim.gazebo.arm_sdf import add_arm, mount_arm, with_surfaces
 from tandem_sim.gazebo.meshes import floor_triangles, solid_triangles, write_obj
 from tandem_sim.gazebo.robot_sdf import add_robot, joint_name
 from tandem_sim.gazebo.sdf import add
 from tandem_sim.lighting import AMBIENT, Light
 from tandem_sim.physics import BELT_JOINT
-from tandem_sim.scene import Body, Floor, Scene
+from tandem_sim.scene import Body, Floor, Scene, segment_inertia
 
 WORLD = "tandem"
 GROUND_COLOR = "#b4b8b6"
 GROUND_MARGIN = 30.0
-OBJECT_FRICTION = 0.5
-# Radius of gyration given to every body segment, in metres.
-SEGMENT_GYRATION = 0.1
-MACHINE_MASS = 2000.0  # kilograms, of a belt or a travelling object
 _MESH_FILE = re.compile("<uri>[^<]*</uri>")
 
 
@@ -72,21 +68,20 @@ def write_world(scene: Scene, folder: Path) -> WorldFiles:
     for index, robot in enumerate(scene.robots):
         model = add_robot(later if index or is_plain else world, scene, index, folder)
         for arm in (arm for arm in scene.arms if arm.spec.attach_to == robot.name):
-            mount_arm(model, robot.urdf.root, arm, folder / f"robot{index}_arm", tick)
+            mount_arm(model, robot.urdf.root, with_surfaces(arm, scene.materials), folder / f"robot{index}_arm", tick)
     bodies = sorted(scene.bodies, key=lambda body: (body.inertia is not None, body.pose[2, 3]))
     machine_masks = cycle(reversed(sdf.DRIVEN_BITS))
     root_mask = next(machine_masks)
     for index, body in enumerate(bodies):
         mask = sdf.FIXED if body.inertia is None else sdf.LOOSE
         is_driven = body.timetable is not None or body.belt_speed is not None
-        _add_body(
-            later, body, folder / f"body{index}.obj", next(machine_masks) if is_driven else mask
-        )
+        mask = next(machine_masks) if is_driven else mask
+        _add_body(later, body, folder / f"body{index}.obj", mask, scene.materials)
     for figure, mask in zip(scene.figures, cycle(sdf.DRIVEN_BITS)):
         _add_figure(later, figure, mask)
     for index, arm in enumerate(scene.arms):
         if arm.spec.attach_to is None:
-            add_arm(later, arm, root_mask, folder / f"arm{index}", tick)
+            add_arm(later, with_surfaces(arm, scene.materials), root_mask, folder / f"arm{index}", tick)
     path = folder / "world.sdf"
     ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
     texts = {
@@ -105,10 +100,10 @@ def _is_static(model: Element) -> bool:
     return model.findtext("static") == "true"
 
 
-def body_description(body: Body, mesh_file: Path) -> str:
+def body_description(body: Body, mesh_file: Path, materials: Materials) -> str:
     """The SDF of a fixed or loose body that joins a running world."""
     root = Element("sdf", version="1.11")
-    _add_body(root, body, mesh_file, sdf.FIXED if body.inertia is None else sdf.LOOSE)
+    _add_body(root, body, mesh_file, sdf.FIXED if body.inertia is None else sdf.LOOSE, materials)
     return tostring(root, "unicode")
 
 
@@ -139,7 +134,8 @@ def _add_floor(world: Element, scene: Scene, mesh_file: Path) -> None:
     model = add(world, "model", name="floor")
     add(model, "static", True)
     link = add(model, "link", name="body")
-    add(sdf.add_collision(link, "body", sdf.FIXED), "geometry/plane/normal", (0, 0, 1))
+    surface = scene.materials.surface(FLOOR, FLOOR_FRICTION)
+    add(sdf.add_collision(link, "body", sdf.FIXED, surface), "geometry/plane/normal", (0, 0, 1))
     places = [np.zeros(2), *(robot.pose[:2, 3] for robot in scene.robots)]
     places += [
         (body.pose @ solid.pose)[:2, 3] for body in scene.bodies for solid in body.parts["body"]
@@ -151,7 +147,7 @@ def _add_floor(world: Element, scene: Scene, mesh_file: Path) -> None:
     sdf.add_visual(link, Mesh(mesh_file, (1, 1, 1), np.eye(4), None), np.eye(4))
 
 
-def _add_body(world: Element, body: Body, mesh_file: Path, mask: int) -> None:
+def _add_body(world: Element, body: Body, mesh_file: Path, mask: int, materials: Materials) -> None:
     model = add(world, "model", name=body.name)
     sdf.add_pose(model, body.pose)
     add(model, "static", mask == sdf.FIXED)
@@ -159,7 +155,7 @@ def _add_body(world: Element, body: Body, mesh_file: Path, mask: int) -> None:
     if body.inertia is not None:
         sdf.add_inertia(link, body.inertia)
     elif mask != sdf.FIXED:
-        sdf.add_inertia(link, uniform_inertia(body.parts["body"], MACHINE_MASS))
+        sdf.add_inertia(link, body.as_machine())
         add(link, "gravity", False)
     if body.belt_speed is not None:
         joint = add(model, "joint", name=joint_name(BELT_JOINT), type="prismatic")
@@ -167,12 +163,13 @@ def _add_body(world: Element, body: Body, mesh_file: Path, mask: int) -> None:
         add(joint, "child", "body")
         add(joint, "axis/xyz", (1, 0, 0))
     for part, solids in body.parts.items():
+        surface = materials.surface(body.owner_of(part), OBJECT_FRICTION)
         for solid in solids:
             if solid.solid:
                 sdf.add_shape(
-                    sdf.add_collision(link, part, mask, OBJECT_FRICTION), solid, np.eye(4)
+                    sdf.add_collision(link, part, mask, surface), solid, np.eye(4)
                 )
-    if body.timetable is not None:
+    if body.timetable is not None or body.is_watched:
         sdf.add_contact_sensor(link, link.findall("collision"))
     write_obj(mesh_file, (solid_triangles(s) for solids in body.parts.values() for s in solids))
     sdf.add_visual(link, Mesh(mesh_file, (1, 1, 1), np.eye(4), None), np.eye(4))
@@ -185,8 +182,7 @@ def _add_figure(world: Element, figure: Figure, mask: int) -> None:
         link = add(model, "link", name=segment.name)
         sdf.add_pose(link, pose)
         add(link, "gravity", False)
-        tensor = segment.mass * SEGMENT_GYRATION**2 * np.eye(3)
-        sdf.add_inertia(link, Inertia(segment.mass, np.zeros(3), tensor))
+        sdf.add_inertia(link, segment_inertia(segment))
         for surface in segment.surfaces:
             sdf.add_visual(link, Mesh(surface.mesh, (1, 1, 1), np.eye(4), surface.color), np.eye(4))
         collisions = [
@@ -196,7 +192,7 @@ def _add_figure(world: Element, figure: Figure, mask: int) -> None:
 
 
 def _add_capsule(link: Element, part: str, capsule: Capsule, mask: int) -> Element:
-    collision = sdf.add_collision(link, part, mask, OBJECT_FRICTION)
+    collision = sdf.add_collision(link, part, mask, Surface(OBJECT_FRICTION))
     start, end = np.array(capsule.start), np.array(capsule.end)
     length = float(np.linalg.norm(end - start))
     if length < 1e-6:

@@ -1,0 +1,1 @@
+"""Impacts, the monitor that finds them, and the jobs that use them."""

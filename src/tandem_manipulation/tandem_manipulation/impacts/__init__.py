@@ -1,0 +1,1 @@
+"""Controllers that make contact at speed."""

@@ -1,0 +1,1 @@
+"""CLICK: controllers that step the simulator over ZeroMQ."""
