@@ -19,7 +19,7 @@ world:
       model: small_carton
       pose: {x: 0.35, y: -0.4, z: 0.63}
       scatter: {x: 0.06, y: 0.06, yaw_deg: 30, mass: 0.2}
-    belt: {model: fast_conveyor, pose: {x: 1.35, z: 0.3, yaw_deg: 90}}
+    belt: {model: fast_conveyor, pose: {x: 1.05, z: 0.35}}
 
 tracker:
   cameras: [[1.2, -1, 2], [-0.5, -1, 2], [0.8, 1, 2]]
@@ -28,7 +28,7 @@ arms:
   panda: {model: impact_panda, tool: {model: suction_gripper}, pose: {z: 0.6}}
 
 arm_controller:
-  toss: {arm: panda, object: carton, onto: belt, target: [0, 0]}
+  toss: {arm: panda, object: carton, onto: belt, target: [0.25, 0]}
   settle: 1.5
 
 early_exits:
@@ -39,6 +39,5 @@ early_exits:
 baseline:
   - arm_controller.gentle=true
   - world.objects.belt.belt.speed=0
-  - "world.objects.belt.pose={x: 0.5, y: 0.3, z: 0.5, yaw_deg: 0}"
-  - world.objects.belt.shapes.0.size=[0.7, 0.35, 0.1]
+  - "world.objects.belt.pose={x: 0.3, y: 0.2, z: 0.55}"
   - duration=20

@@ -43,7 +43,7 @@ class ArmEquipment:
             self.sensors[SEALED] = np.array([float(self.suction.seal is not None)])
 
     def reading(self) -> ArmReading:
-        rows = zip(self.joint_states[:, self._own], self._reports, strict=True)
+        rows = zip(self.joint_states.take(self._own, axis=1), self._reports, strict=True)
         positions, velocities, torques = (row if shown else _NONE for row, shown in rows)
         return ArmReading(positions, velocities, torques, self.sensors)
 

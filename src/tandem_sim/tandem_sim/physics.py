@@ -5,7 +5,7 @@ is linear, then angular velocity, both in the world frame.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 
 from tandem_core.frames import Array
@@ -63,6 +63,9 @@ class Physics(ABC):
 
         So do watched bodies. The floor is left out, unless an arm touched it.
         """
+
+    def watch(self, bodies: Set[str]) -> None:  # noqa: B027
+        """Only these of the watched bodies matter now. An engine may skip the others' contacts."""
 
     @abstractmethod
     def models(self, moving_only: bool = False) -> list[str]:

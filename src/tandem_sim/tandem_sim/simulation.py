@@ -133,7 +133,7 @@ class Simulation:
         self.frames = [self.robots[frame.robot].with_noise(frame) for frame in frames]
         self.contacts = [touch for touch in self.physics.contacts() if not self._is_load(touch)]
         self.contacts += [cup.contact for cup in self._cups if cup.contact]
-        if self._watched:
+        if self._watched and self.contacts:
             self.contacts = self._without_idle(self.contacts)
         for robot in self.robots.values():
             robot.read_encoders(tick)
@@ -150,8 +150,9 @@ class Simulation:
     def _without_idle(self, contacts: list[Contact]) -> list[Contact]:
         """What a job's object touches counts only while an arm touches that object."""
         pairs = [{it.first.partition("/")[0], it.second.partition("/")[0]} for it in contacts]
-        movers = self._driven - self._belts.keys() | self.robots.keys()
-        active = movers.union(*(pair & self._watched for pair in pairs if pair & self.arms.keys()))
+        touched = self._watched & set().union(*(it for it in pairs if it & self.arms.keys()))
+        self.physics.watch(touched)
+        active = touched | self._driven - self._belts.keys() | self.robots.keys()
         return [it for it, pair in zip(contacts, pairs, strict=True) if pair & active]
 
     def _track(self) -> None:

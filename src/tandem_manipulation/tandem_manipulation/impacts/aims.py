@@ -10,10 +10,11 @@ from tandem_core.scenario.arm_controller import ImpactBounds
 from tandem_geometry.arms import dynamics, kinematics
 from tandem_manipulation.impacts.flows import Flow
 from tandem_manipulation.planning.constraint import HardConstraint, SoftConstraint
-from tandem_manipulation.planning.robot import RAMP, Robot
+from tandem_manipulation.planning.robot import Robot
 from tandem_manipulation.planning.soft import GOAL_GAIN, TURN_LENGTH
 
-TIP_ACCELERATION = 3.0  # metres per second squared
+TIP_ACCELERATION = 4.0  # metres per second squared
+RAMP = 0.17  # seconds in which a joint may get from rest to its speed
 # Of a joint's speed limit, per second: a little less than the hard limit, so that ways stay straight.
 JOINT_ACCELERATION = 0.95 / RAMP
 _SCALE = np.repeat([1.0, TURN_LENGTH], 3)
@@ -31,6 +32,8 @@ class TipFlow(SoftConstraint):
 
     goal: Array
     flow: Flow
+    # That of the step before, with which the robot's velocities were chosen.
+    _jacobian: Array | None = None
 
     def offset(self, robot: Robot) -> Array:
         error = kinematics.goal_error(robot.tip, self.goal, kinematics.POSE, robot.jacobian)[0]
@@ -38,7 +41,8 @@ class TipFlow(SoftConstraint):
 
     def apply(self, robot: Robot) -> None:
         jacobian = _SCALE[:, None] * robot.jacobian
-        now, wanted = jacobian @ robot.velocities, self.flow(self.offset(robot))
+        now = (jacobian if self._jacobian is None else self._jacobian) @ robot.velocities
+        self._jacobian, wanted = jacobian, self.flow(self.offset(robot))
         robot.pull(jacobian, _towards(now, wanted, TIP_ACCELERATION * robot.dt), GOAL_GAIN)
 
 

@@ -12,6 +12,7 @@ from tandem_geometry.arms.impact_monitor import Impact, ImpactMonitor
 from tandem_geometry.arms.installed import InstalledArm
 from tandem_geometry.compiled import compiled
 from tandem_geometry.inertia import MASSLESS, Inertia
+from tandem_manipulation.impacts.aims import RAMP
 from tandem_manipulation.planning.constraint import Constraint
 from tandem_manipulation.planning.soft import PostureAttraction
 from tandem_manipulation.unit import make_robot
@@ -19,6 +20,7 @@ from tandem_manipulation.unit import make_robot
 JOINT_STIFFNESS = 600.0  # N m per radian, as far as the bandwidths allow
 SLOWEST, FASTEST = 25.0, 60.0  # radians per second, of the error's modes
 DELAY_PHASE = 0.35  # radians that the round trip may cost at the fastest mode
+SMOOTHING = 6  # steps of the QP that are averaged, so that no jerk sets a load swinging
 DAMPING_RATIO = 0.8
 VELOCITY_GAIN = 30.0  # per second, under velocity control
 
@@ -33,7 +35,7 @@ class DrivenArm:
         self.arm, self.name, self._dofs = arm, arm.name, len(arm.chain.joints)
         spec = arm.spec.model_copy(update={"controller": "qp"})
         self.robot = make_robot(replace(arm.chain, bodies=arm.chain.bodies.copy()), spec)
-        self.robot.obstacles = arm.layout
+        self.robot.obstacles, self.robot.accelerations = arm.layout, self.robot.speeds / RAMP
         self.monitor = ImpactMonitor(arm.chain, spec.joint_noise)
         models = spec.all_joints
         self._rotors = np.array([models[it].rotor_inertia if it in models else 0.0 for it in arm.chain.joints])
@@ -44,6 +46,8 @@ class DrivenArm:
         self.impact: Impact | None = None
         self.is_sealed = self.expects_impact = False
         self.suction_until = -math.inf
+        self._recent, self._steps = np.zeros((SMOOTHING, 3, self._dofs)), 0
+        self.halt()
         self.planned(0.0)
 
     def read(self, time: float, reading: ArmReading) -> None:
@@ -60,6 +64,7 @@ class DrivenArm:
         """After an impact: the reference jumps to where the arm is, and to rest."""
         self.robot.place(self.positions)
         self.robot.aims, self.expects_impact = (), False
+        self._recent[:, 0], self._recent[:, 1:] = self.positions, 0.0
 
     def carry(self, load: Inertia = MASSLESS) -> None:
         """Given in the tip's frame."""
@@ -71,28 +76,47 @@ class DrivenArm:
 
     def planned(self, until: float) -> None:
         """The reference has been moved on to this time."""
-        self._until = until
-        mass = dynamics.mass_matrix(self.arm.chain.bodies, self.robot.frames, self._dofs)
-        inertias, modes = np.linalg.eigh(mass + np.diag(self._rotors))
-        rates = np.minimum(np.maximum(np.sqrt(JOINT_STIFFNESS / inertias), SLOWEST), self._fastest)
-        self._stiffness = (modes * inertias * rates**2) @ modes.T
-        self._damping = (modes * inertias * 2 * DAMPING_RATIO * rates) @ modes.T
+        self._until, robot = until, self.robot
+        self._recent[self._steps % SMOOTHING] = robot.positions, robot.velocities, robot.changes
+        self._steps += 1
+        self._reference = self._recent.sum(axis=0) / SMOOTHING
+        state = self.arm.chain.bodies, self.robot.frames, self._rotors
+        self._stiffness, self._damping = _gains(*state, self._fastest)
 
     def command(self, time: float, tick: float, is_done: bool) -> ArmCommand:
         robot, control = self.robot, self.arm.spec.control
         early = max(self._until - time - tick * (control == "position"), 0.0)
-        speeds = robot.velocities - early * robot.changes
-        places = robot.positions - robot.dt / 2 * robot.velocities - early / 2 * (speeds + robot.velocities)
+        places, speeds = _between(self._reference, robot.dt, early)
         if control == "torque":
-            reference, measured = (places, speeds, robot.changes), (self.positions, self.velocities)
+            reference, measured = (places, speeds, self._reference[2]), (self.positions, self.velocities)
             gains = self._stiffness, self._damping, self._rotors
             values = _torques(robot.chain.bodies, *reference, *measured, *gains, self.push)
+        elif control == "velocity":
+            values = speeds + VELOCITY_GAIN * (places - self.positions)
         else:
-            values = places if control == "position" else speeds + VELOCITY_GAIN * (places - self.positions)
+            values = places
         events = {EXPECT_IMPACT: self.expects_impact, DONE: is_done}
         if self.arm.spec.suction:
             events[SUCTION] = time < self.suction_until
         return ArmCommand(np.concatenate([values, self._others]), events)
+
+
+@compiled
+def _gains(bodies: Array, frames: Array, rotors: Array, fastest: float) -> tuple[Array, Array]:
+    """Stiffness and damping that give each mode of the arm's inertia the same damping ratio."""
+    mass = dynamics.mass_matrix(bodies, frames, len(rotors)) + np.diag(rotors)
+    inertias, modes = np.linalg.eigh(mass)
+    rates = np.minimum(np.maximum(np.sqrt(JOINT_STIFFNESS / inertias), SLOWEST), fastest)
+    weighted = modes * inertias * rates
+    return (weighted * rates) @ modes.T, 2 * DAMPING_RATIO * weighted @ modes.T
+
+
+@compiled
+def _between(reference: Array, dt: float, early: float) -> tuple[Array, Array]:
+    """The smooth motion that the QP's steps stand for, `early` seconds before the end of one."""
+    positions, velocities, changes = reference[0], reference[1], reference[2]
+    speeds = velocities - early * changes
+    return positions - dt / 2 * velocities - early / 2 * (speeds + velocities), speeds
 
 
 @compiled

@@ -25,10 +25,11 @@ from tandem_manipulation.planning.planner import Planner
 Script = Iterator[None]
 PLANNING_PERIOD = 0.005
 MOST_STEPS_CAUGHT_UP = 10
-TRANSIT = Settling(speed=1.2, braking=2.0)
-JOINT_TRANSIT = Settling(speed=1.0, braking=2.8)
+TRANSIT = Settling(speed=1.2, braking=2.5)
+JOINT_TRANSIT = Settling(speed=1.0, braking=4.2)
 CREEP = 0.02  # metres per second at which a contact is no impact
-TOUCH = 3.0  # newtons more than before, at which the tip has met something
+# Newtons more than before at which the tip has met something, creeping and at speed.
+TOUCH, BLOCKED = 3.0, 12.0
 EXPECTED_WITHIN = 0.02  # metres before its goal from which an impact is expected
 MISSED_BY = 0.025  # metres beyond its goal at which there was nothing to meet
 PATIENCE = 6.0  # seconds for any one move
@@ -166,6 +167,7 @@ class JobController(Controller):
             flow = _Steered(self._learned.pop(arm.name))
         aim, limits = TipFlow(goal(), flow), ImpactLimits(direction, self.spec.bounds)
         arm.aim(aim)
+        enough = TOUCH if self.spec.gentle else BLOCKED
         calm, was_sealed, deadline = 0.0, arm.is_sealed, self.time + PATIENCE
         while True:
             aim.goal = goal()
@@ -175,7 +177,7 @@ class JobController(Controller):
                 arm.expects_impact, arm.impact, calm = True, None, against
             if distance < run_up + 3 * EXPECTED_WITHIN and limits not in arm.robot.aims:
                 arm.robot.aims = [*arm.robot.aims, limits]
-            if arm.expects_impact and (arm.impact or against > calm + TOUCH or arm.is_sealed > was_sealed):
+            if arm.expects_impact and (arm.impact or against > calm + enough or arm.is_sealed > was_sealed):
                 arm.halt()
                 return
             has_missed = arm.expects_impact and offset[:3] @ direction > MISSED_BY

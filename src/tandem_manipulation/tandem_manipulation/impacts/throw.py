@@ -14,9 +14,9 @@ from tandem_geometry.compiled import compiled
 
 SPEED_SHARE = 0.92
 # Seconds at the final velocities that must fit within the limits before and after the release.
-RUN_UP, RUN_OUT = 0.2, 0.36
+RUN_UP, RUN_OUT = 0.14, 0.26
 LEAVING = 0.3  # the least share of the object's speed that takes it away from the cup
-SPIN_COST, POSTURE_COST = 0.3, 0.15
+SPIN_COST, POSTURE_COST, LANDING_COST = 0.2, 0.8, 0.3
 ATTEMPTS = 12
 
 
@@ -29,7 +29,7 @@ class Throw:
 def plan_throw(
     chain: Chain, speeds: Array, layout: Array, centre: Array, target: Array, random: np.random.Generator
 ) -> Throw | None:
-    """The slowest with the least spin, for a centre of mass in the tip's frame to fly to `target`."""
+    """A calm one near rest, for a centre of mass in the tip's frame to fly to `target`."""
     dofs, (lower, upper) = len(speeds), chain.spans()
 
     def flight(x: Array) -> Array:
@@ -37,7 +37,9 @@ def plan_throw(
 
     def cost(x: Array) -> float:
         away = x[:dofs] - chain.rest
-        return float(x[dofs:] @ x[dofs:] + SPIN_COST * flight(x)[3] + POSTURE_COST * away @ away)
+        spin, landing = flight(x)[3:]
+        costs = SPIN_COST * spin + LANDING_COST * landing + POSTURE_COST * away @ away
+        return float(x[dofs:] @ x[dofs:] + costs)
 
     def room(x: Array) -> Array:
         ends = np.array([x[:dofs] + it * x[dofs:] * speeds for it in (-RUN_UP, RUN_OUT)])
@@ -57,7 +59,9 @@ def plan_throw(
 
 @compiled
 def _flight(bodies: Array, positions: Array, velocities: Array, centre: Array, target: Array) -> Array:
-    """The miss along x and y, the share of the speed along the tip's z, and the squared spin."""
+    """The miss along x and y, the share of the speed along the tip's z, and the squares of the
+    spin and of the speed at landing.
+    """
     frames, jacobian = np.empty((len(bodies), 4, 4)), np.empty((6, len(positions)))
     kinematics.place_bodies(bodies, positions, frames)
     x, y, z = vectors.placed(frames[-1], vectors.of(centre))
@@ -66,4 +70,5 @@ def _flight(bodies: Array, positions: Array, velocities: Array, centre: Array, t
     seconds = (twist[2] + math.sqrt(max(twist[2] ** 2 + 2 * GRAVITY * (z - target[2]), 1e-9))) / GRAVITY
     leaving = (twist[:3] * frames[-1, :3, 2]).sum() / (vectors.length(vectors.of(twist)) + 1e-9)
     miss = x + seconds * twist[0] - target[0], y + seconds * twist[1] - target[1]
-    return np.array([miss[0], miss[1], leaving, (twist[3:] ** 2).sum()])
+    landing = twist[0] ** 2 + twist[1] ** 2 + (twist[2] - GRAVITY * seconds) ** 2
+    return np.array([miss[0], miss[1], leaving, (twist[3:] ** 2).sum(), landing])

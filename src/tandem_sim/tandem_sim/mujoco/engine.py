@@ -2,7 +2,7 @@
 
 import sys
 from functools import cache
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from typing import Any, NoReturn
 
 import mujoco
@@ -11,13 +11,14 @@ import numpy as np
 from tandem_core.errors import InputError
 from tandem_core.frames import Array, pose_row_of
 from tandem_core.materials import FLOOR
+from tandem_geometry.compiled import compiled
 from tandem_sim.lighting import Light
 from tandem_sim.mujoco.joints import Joints
 from tandem_sim.mujoco.world import compile_world
 from tandem_sim.physics import BELT_JOINT, Contact, Frame, Physics
 from tandem_sim.scene import Body, Scene
 
-_TO_ROW, _FROM_ROW = [1, 2, 3, 0], [6, 3, 4, 5]
+_FROM_ROW = [6, 3, 4, 5]
 
 
 class MujocoPhysics(Physics):
@@ -41,10 +42,13 @@ class MujocoPhysics(Physics):
             it.name: self._along_belt(it) for it in scene.bodies if it.belt_speed is not None
         }
         self._arms = {arm.name for arm in scene.arms}
-        watched = {*jointed, *(it.name for it in scene.bodies if it.timetable or it.is_watched)}
-        self._is_watched = [piece.part.partition("/")[0] in watched for piece in self._pieces]
-        self._has_watchers, self._contacts = bool(watched), list[Contact]()
+        self._watchers = {*jointed, *(it.name for it in scene.bodies if it.timetable)}
+        self._watched: Set[str] | None = None
+        self.watch(set())
+        self._contacts, self._belt_speeds = list[Contact](), dict.fromkeys(self._belts, 0.0)
         self._is_stale = self._is_pushed = False
+        self._positions, self._turns = self.data.xpos, self.data.xquat
+        self._motions = self.data.cvel, self.data.subtree_com, model.body_rootid
         self._selections: dict[tuple[str, ...], Array] = {}
         for body in (body for body in scene.bodies if body.moves):
             self.set_motion(body.name, pose_row_of(body.pose), body.twist or (0.0,) * 6)
@@ -56,10 +60,7 @@ class MujocoPhysics(Physics):
     def _along_belt(self, belt: Body) -> tuple[Array, Array]:
         """Its geoms, and its x in the frame of each."""
         geoms = np.flatnonzero(self.model.geom_bodyid == self._ids[belt.name])
-        axes, turn = np.empty((len(geoms), 3)), np.empty(9)
-        for axis, geom in zip(axes, geoms, strict=True):
-            mujoco.mju_quat2Mat(turn, self.model.geom_quat[geom])
-            axis[:] = turn[:3]
+        axes, self.model.geom_surfacevel[geoms] = self.model.geom_surfacevel[geoms, :3], 0.0
         return geoms, axes
 
     def _refresh(self) -> None:
@@ -69,7 +70,7 @@ class MujocoPhysics(Physics):
 
     def step(self, servo: Callable[[], None]) -> list[Frame]:
         model, data = self.model, self.data
-        if not self._has_watchers:
+        if not self._watchers:
             # Only belts have a servo here, and they keep their speed for a tick.
             servo()
             mujoco.mj_step(model, data, self._scene.steps_per_tick)
@@ -117,6 +118,11 @@ class MujocoPhysics(Physics):
             touching[pair] = Contact(*pair, found.pos[numbers], own[:, 0], -found.dist[numbers], force)
         return touching
 
+    def watch(self, bodies: Set[str]) -> None:
+        if bodies != self._watched:
+            self._watched, names = bodies, {*bodies, *self._watchers}
+            self._is_watched = [piece.part.partition("/")[0] in names for piece in self._pieces]
+
     def contacts(self) -> list[Contact]:
         return self._contacts
 
@@ -131,22 +137,19 @@ class MujocoPhysics(Physics):
 
     def poses(self, names: Sequence[str]) -> Array:
         ids = self._selected(names)
-        return np.concatenate([self.data.xpos[ids], self.data.xquat[ids][:, _TO_ROW]], axis=1)
+        return _pose_rows(self._positions, self._turns, ids)
 
     def twists(self, names: Sequence[str]) -> Array:
         ids = self._selected(names)
-        rows = np.empty((len(ids), 6))
-        for number, row in zip(ids.tolist(), rows, strict=True):
-            mujoco.mj_objectVelocity(self.model, self.data, mujoco.mjtObj.mjOBJ_XBODY, number, row, 0)
-        return rows[:, [3, 4, 5, 0, 1, 2]]
+        return _twist_rows(*self._motions, self._positions, ids)
 
     def joint_position(self, robot: str, joint: str) -> float:
         return float(self.data.joint(f"{robot}/{joint}").qpos[0])
 
     def drive_joint(self, robot: str, joint: str, velocity: float) -> None:
         if joint == BELT_JOINT and robot in self._belts:
-            geoms, axes = self._belts[robot]
-            if not np.array_equal(self.model.geom_surfacevel[geoms, :3], velocity * axes):
+            if velocity != self._belt_speeds[robot]:
+                self._belt_speeds[robot], (geoms, axes) = velocity, self._belts[robot]
                 self.model.geom_surfacevel[geoms, :3], self._is_stale = velocity * axes, True
         else:
             self._joints.drive(robot, joint, velocity)
@@ -215,6 +218,24 @@ class MujocoPhysics(Physics):
 
     def close(self) -> None:
         """Nothing outlives the object."""
+
+
+@compiled
+def _pose_rows(positions: Array, turns: Array, bodies: Array) -> Array:
+    rows = np.empty((len(bodies), 7))
+    for number, body in enumerate(bodies):
+        rows[number, :3], rows[number, 3:6], rows[number, 6] = positions[body], turns[body, 1:], turns[body, 0]
+    return rows
+
+
+@compiled
+def _twist_rows(velocities: Array, centres: Array, roots: Array, positions: Array, bodies: Array) -> Array:
+    """MuJoCo's velocities are angular first, and at the centre of mass of a body's whole tree."""
+    rows = np.empty((len(bodies), 6))
+    for number, body in enumerate(bodies):
+        spin, lever = velocities[body, :3], positions[body] - centres[roots[body]]
+        rows[number, :3], rows[number, 3:] = velocities[body, 3:] + np.cross(spin, lever), spin
+    return rows
 
 
 @cache

@@ -7,7 +7,9 @@ import mujoco
 import numpy as np
 
 from tandem_core.frames import Array
+from tandem_geometry.arms import vectors
 from tandem_geometry.arms.installed import InstalledArm
+from tandem_geometry.compiled import compiled
 from tandem_sim.mujoco.world import SERVO, SPRING
 
 STRONGEST = 1e7
@@ -43,8 +45,10 @@ class Joints:
         # The joints whose clutches are closed.
         self._driven: list[int] = []
         self._pushes, self._efforts = np.zeros(len(joints)), np.zeros(len(joints))
-        self._loads, self._has_springs = np.zeros((len(joints), 6)), self._is_flexible.any()
-        self._frames = np.zeros((len(joints), 3, 3)), np.zeros((len(joints), 3))
+        self._wrenches = np.zeros((len(joints), 6))
+        self._measured = data.cfrc_int, data.cdof, data.subtree_com, model.body_rootid, data.xpos, data.xmat
+        self._places = np.array([self._at, self._dofs, self._spring_at, self._spring_dofs]).T.copy()
+        self._places[~self._is_flexible, 2:] = -1
 
     def drive(self, arm: str, joint: str, velocity: float) -> None:
         self._speeds[self._numbers[arm, joint]] = velocity
@@ -72,28 +76,16 @@ class Joints:
 
     def measure(self) -> None:
         """After a step: what each joint has passed on to its link."""
-        if len(self._dofs):
-            data, bodies = self._data, self._bodies
-            mujoco.mj_rnePostConstraint(self._model, data)
-            self._loads = data.cfrc_int[bodies]
-            self._efforts = (self._loads * data.cdof[self._dofs]).sum(axis=1)
-            centres = data.subtree_com[self._model.body_rootid[bodies]]
-            self._frames = data.xmat[bodies].reshape(-1, 3, 3), centres - data.xpos[bodies]
+        mujoco.mj_rnePostConstraint(self._model, self._data)
+        _measure(*self._measured, self._bodies, self._dofs, self._efforts, self._wrenches)
 
     def states(self, arm: str) -> Array:
         """Of the links, beyond any spring."""
         data = self._data
-        positions, velocities = data.qpos[self._at], data.qvel[self._dofs]
-        if self._has_springs:
-            positions += self._is_flexible * data.qpos[self._spring_at]
-            velocities += self._is_flexible * data.qvel[self._spring_dofs]
-        return np.asarray(np.array([positions, velocities, self._efforts]).T[self._of_arm[arm]])
+        return _states(data.qpos, data.qvel, self._efforts, self._places, self._of_arm[arm]).T
 
     def wrench(self, arm: str, joint: str) -> Array:
-        number = self._numbers[arm, joint]
-        (torque, force), turn = self._loads[number].reshape(2, 3), self._frames[0][number]
-        torque = torque + np.cross(self._frames[1][number], force)
-        return np.concatenate([force @ turn, torque @ turn])
+        return np.array(self._wrenches[self._numbers[arm, joint]])
 
     def set(self, arm: str, states: Array) -> None:
         """A spring is wound as far as the effort needs."""
@@ -104,3 +96,37 @@ class Joints:
         self._data.qpos[self._spring_at[own][flexible]] = wound[flexible]
         self._data.qpos[self._at[own]] = positions - wound
         self._data.qvel[self._dofs[own]], self._efforts[own] = velocities, efforts
+
+
+@compiled
+def _states(positions: Array, velocities: Array, efforts: Array, places: Array, joints: Array) -> Array:
+    states = np.empty((3, len(joints)))
+    for column, joint in enumerate(joints):
+        at, dof, spring_at, spring_dof = places[joint]
+        states[0, column] = positions[at] + (positions[spring_at] if spring_at >= 0 else 0.0)
+        states[1, column] = velocities[dof] + (velocities[spring_dof] if spring_at >= 0 else 0.0)
+        states[2, column] = efforts[joint]
+    return states
+
+
+@compiled
+def _measure(
+    loads: Array,
+    axes: Array,
+    centres: Array,
+    roots: Array,
+    origins: Array,
+    turns: Array,
+    bodies: Array,
+    dofs: Array,
+    efforts: Array,
+    wrenches: Array,
+) -> None:
+    """MuJoCo's loads are torque first, and about the centre of mass of a body's whole tree."""
+    for joint, body in enumerate(bodies):
+        efforts[joint] = (loads[body] * axes[dofs[joint]]).sum()
+        force, turn = vectors.of(loads[body, 3:]), turns[body].reshape(3, 3)
+        lever = vectors.minus(vectors.of(centres[roots[body]]), vectors.of(origins[body]))
+        torque = vectors.plus(vectors.of(loads[body]), vectors.cross(lever, force))
+        vectors.store(vectors.turned_back(turn, force), wrenches[joint])
+        vectors.store(vectors.turned_back(turn, torque), wrenches[joint, 3:])

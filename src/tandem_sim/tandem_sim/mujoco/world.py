@@ -124,7 +124,11 @@ class _Builder:
         for part, solids in body.parts.items():
             piece = Piece(f"{body.name}/{part}", body.owner_of(part), group)
             for solid in (solid for solid in solids if solid.solid):
-                self._add_geom(element, piece, OBJECT_FRICTION, **self._shape(solid, np.eye(4)))
+                shape = self._shape(solid, np.eye(4))
+                if body.belt_speed is not None:
+                    # Along the belt's x. Surfaces can move only in a model that is compiled so.
+                    shape["surfacevel"] = [*solid.pose[0, :3], 0, 0, 0]
+                self._add_geom(element, piece, OBJECT_FRICTION, **shape)
 
     def _add_figure(self, figure: Figure) -> None:
         for segment in figure.segments:
