@@ -5,4 +5,7 @@ urdf: ../../urdf/rubber_pad.urdf
 tcp: pad_face
 material: rubber
 contacts:
-  cardboard: {friction: 0.8}
+  # It gives by a few tenths of a millimetre.
+  cardboard:
+    friction: 0.8
+    mujoco: {stiffness: 40000, damping: 400, friction_damping: 4000, impedance: 0.8, full_impedance: 0.95}

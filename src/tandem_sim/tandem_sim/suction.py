@@ -15,7 +15,7 @@ from tandem_geometry.arms.distance_field import obstacles_of
 from tandem_geometry.arms.installed import InstalledArm
 from tandem_geometry.compiled import compiled
 from tandem_sim.physics import Contact, Physics
-from tandem_sim.scene import Body, Scene
+from tandem_sim.scene import Scene
 
 LOOK_PERIOD = 0.01  # seconds between looks for what is near the lip
 FASTEST = 5.0  # metres per second at which lip and object may close
@@ -47,7 +47,12 @@ class Suction:
             for body in loose
         }
         self._sizes = np.array([_extent(self._shapes[body.name]) for body in loose])
-        self._gains = {body.name: _gains(cup, body, scene.step) for body in loose}
+        self._springs = np.array([cup.stiffness, cup.damping, cup.bending_stiffness, cup.bending_damping])
+        self._bulks = {
+            body.name: np.r_[it.mass, np.linalg.eigvalsh(it.tensor)[0], it.center]
+            for body in loose
+            if (it := body.inertia)
+        }
         self._near: list[str] = []
         self._steps, self._look_every = 0, max(round(LOOK_PERIOD / scene.step), 1)
         self.is_on, self.vacuum = False, 0.0
@@ -93,7 +98,8 @@ class Suction:
                 self.seal = Seal(name, np.linalg.inv(frames[1]) @ rest)
         else:
             rest = frames[1] @ self.seal.anchor
-        force, torque = _spring(frames, physics.twists(names), lip, rest, self._gains[name])
+        gains = _softened(self._springs, self._bulks[name], frames[1], rest[:3, 3], self._step)
+        force, torque = _spring(frames, physics.twists(names), lip, rest, gains)
         outwards = -rest[:3, 2]
         if self.seal is not None and not self._holds(force, torque, outwards):
             self.seal, self._near = None, [name]
@@ -131,20 +137,17 @@ def _extent(shapes: Array) -> float:
     return float(reach.max(initial=0.0))
 
 
-def _gains(cup: SuctionCup, body: Body, step: float) -> Array:
-    """The springs act a step late, so they are softened where a light object would be unstable."""
-    assert body.inertia is not None
-    moment = float(np.linalg.eigvalsh(body.inertia.tensor)[0])
-    lever = _extent(obstacles_of(body.parts["body"]))
-    at_rim = 1 / (1 / body.inertia.mass + lever**2 / moment)
-    gains = []
-    for stiffness, damping, inertia in (
-        (cup.stiffness, cup.damping, at_rim),
-        (cup.bending_stiffness, cup.bending_damping, moment),
-    ):
-        share = min(0.8 * inertia / (damping * step + stiffness * step**2), 1.0)
-        gains += [share * stiffness, share * damping]
-    return np.array(gains)
+@compiled
+def _softened(springs: Array, bulk: Array, frame: Array, point: Array, step: float) -> Array:
+    """The springs act a step late, so they are softened where a light object would be unstable.
+
+    `bulk` is the object's mass, least moment and centre of mass.
+    """
+    lever = vectors.length(vectors.minus(vectors.placed(frame, vectors.of(bulk[2:])), vectors.of(point)))
+    gains = springs.copy()
+    for first, inertia in ((0, 1 / (1 / bulk[0] + lever**2 / bulk[1])), (2, bulk[1])):
+        gains[first : first + 2] *= min(0.8 * inertia / (springs[first + 1] * step + springs[first] * step**2), 1.0)
+    return gains
 
 
 @compiled

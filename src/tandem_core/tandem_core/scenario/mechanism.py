@@ -69,11 +69,11 @@ class SuctionCup(Spec):
     """Below the air's pressure. Times the lip's area, it is the holding force."""
     stiffness: float = quantity("N/m", 4000.0, gt=0, le=1e7)
     """Along and across the axis."""
-    damping: float = quantity("N s/m", 40.0, ge=0, le=1e5)
+    damping: float = quantity("N s/m", 60.0, ge=0, le=1e5)
     """Along and across the axis."""
     bending_stiffness: float = quantity("N m/rad", 8.0, gt=0, le=1e5)
     """About all three axes."""
-    bending_damping: float = quantity("N m s/rad", 0.1, ge=0, le=1e4)
+    bending_damping: float = quantity("N m s/rad", 0.15, ge=0, le=1e4)
     """About all three axes."""
     lip_friction: float = Field(default=0.8, gt=0, le=10)
     """Coulomb's coefficient between lip and load."""

@@ -5,13 +5,15 @@ import numpy as np
 from tandem_core.frames import Array, transform
 from tandem_geometry.packing import slots_of
 from tandem_manipulation.impacts.job import CREEP, DOWN, TRANSIT, JobController, Script, shifted
+from tandem_manipulation.impacts.aims import TipFlow
 from tandem_manipulation.impacts.flows import Arrival
 from tandem_geometry.solids import part_solids
 
 HOVER = 0.008  # metres above the tote's floor at which an item slides into place
 OVER = 0.025  # metres by which it clears the tote's rim
 ROOM = 0.013  # metres from its place at which it is lowered, if there is that much
-SETTLING = 0.04  # seconds from one contact to the next push
+RECOIL = 0.001  # metres by which the cup is bent after a contact. Going back ends the rubbing.
+SETTLING = 0.06  # seconds from one contact to the next push
 TOTE_DOUBT = 0.006  # metres by which the tote may stand elsewhere, until it has been felt
 
 
@@ -40,6 +42,7 @@ class BoxingController(JobController):
                 against = shifted(arm.robot.tip, way * direction)
                 early = doubt if axis < 2 else 0.002
                 yield from self.meet(arm, against.copy, job.speed * direction, way, early)
+                arm.aim(TipFlow(shifted(arm.robot.tip, -RECOIL * direction), TRANSIT))
                 yield from self.wait(SETTLING)
             if doubt == TOTE_DOUBT:
                 frame[:2, 3] += (arm.tip() - goal)[:2, 3]

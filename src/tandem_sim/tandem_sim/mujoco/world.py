@@ -24,7 +24,7 @@ from tandem_sim.scene import Body, Scene, segment_inertia
 FIXED, LOOSE, DRIVEN = (1, 0), (2, 7), (4, 0)
 # They end the names of a flexible joint's spring, and of a servo's flywheel and clutch.
 SPRING, SERVO = "#spring", "#servo"
-FLYWHEEL_INERTIA = 1e8
+FLYWHEEL_INERTIA = 1e5
 _RIGID = (0.9999, 0.9999, 0.001, 0.5, 2.0)
 _GEOMS = mujoco.mjtGeom
 
