@@ -7,7 +7,9 @@ from typing import Annotated
 
 import typer
 
+from tandem_bringup import impact_commands
 from tandem_bringup.exit_status import GOAL_MET, GOAL_MISSED, report_failure
+from tandem_bringup.options import AsJson, Overrides, Seed, Texts
 
 app = typer.Typer(
     help="Tandem: a lab for robots that work with people, on ROS 2 and Gazebo.",
@@ -19,12 +21,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
-Texts = list[str] | None
-Seed = Annotated[int | None, typer.Option(metavar="N", help="Replaces the scenario's.")]
-Overrides = Annotated[
-    Texts, typer.Option("--set", metavar="a.b=VALUE", help="Change a key. Repeatable.")
-]
+app.add_typer(impact_commands.app)
 
 
 @app.command()

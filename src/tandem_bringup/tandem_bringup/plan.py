@@ -72,7 +72,7 @@ def plan_run(
     if scenario.baseline and out and (out.expanduser() / BASELINE).exists():
         raise InputError(f"already holds {BASELINE}, and a run is never overwritten; choose another folder", out)
     try:
-        folder = _claim(out.expanduser()) if out else _claim_default(scenario)
+        folder = claim_folder(out) if out else _claim_default(scenario)
         save_scenario(scenario, folder / SCENARIO_FILE)
     except OSError as error:
         raise InputError(f"cannot write the run here: {error.strerror}", out or "runs") from error
@@ -96,6 +96,13 @@ def release_unused_folder(plan: RunPlan) -> None:
             shutil.rmtree(plan.out / BASELINE, ignore_errors=True)
         if not any(plan.out.iterdir()):
             plan.out.rmdir()
+
+
+def claim_folder(out: Path) -> Path:
+    try:
+        return _claim(out.expanduser())
+    except OSError as error:
+        raise InputError(f"cannot write the run here: {error.strerror}", out) from error
 
 
 def _claim(folder: Path) -> Path:

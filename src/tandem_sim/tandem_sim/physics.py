@@ -8,6 +8,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 
+import numpy as np
+
 from tandem_core.frames import Array
 from tandem_sim.lighting import Light
 from tandem_sim.scene import Body
@@ -56,6 +58,14 @@ class Physics(ABC):
 
         Returns the frames taken at the end of the tick before, which rendered meanwhile.
         """
+
+    def coast(self, names: Sequence[str], ticks: int) -> Array:
+        """Advance with no servo. Returns these bodies' pose rows after each tick."""
+        rows = np.empty((ticks, len(names), 7))
+        for row in rows:
+            self.step(lambda: None)
+            row[:] = self.poses(names)
+        return rows
 
     @abstractmethod
     def contacts(self) -> list[Contact]:

@@ -43,7 +43,7 @@ class Grab(Spec):
 
     arms: tuple[str, str]
     object: str
-    speed: Speed = 0.35
+    speed: Speed = 0.38
     """At which the pads are to meet it."""
     least_speed: float = quantity("m/s", 0.3, ge=0, le=3)
     """A slower meeting does not count."""

@@ -37,6 +37,13 @@ def save_scenario(scenario: Scenario, path: Path) -> None:
     write_text(path, _yaml_text(_plain(scenario, path.parent.resolve())))
 
 
+def model_text(model: Spec, works_with: str, comment: str) -> str:
+    """A model file with the keys that the model was given, which names no other file."""
+    given = {name: it for name, it in _plain(model, Path()).items() if name in model.model_fields_set}
+    header = {"format_version": 1, "works_with": _Quoted(works_with)}
+    return f"# {comment}\n{_yaml_text(header | given)}"
+
+
 def lasting_name(file: Path) -> str:
     """The part of a file's name that it shares with its copy in a run's folder."""
     name = re.sub(r"^[0-9a-f]{8}-", "", file.name) if file.parent.name == INPUTS else file.name

@@ -14,8 +14,8 @@ _SOFTEST, _STIFFEST = 0.01, 5.0
 
 
 def dead_solref(step: float) -> tuple[float, float]:
-    """No bounce, and an overlap is gone after a few steps."""
-    return 2 * step, 1.0
+    """No bounce. An overlap shrinks by a twentieth in a step; faster, and grips would rattle."""
+    return -0.2 / step**2, -4 / step
 
 
 def pair_parameters(pair: ContactPair, step: float) -> dict[str, list[float]]:

@@ -49,6 +49,10 @@ class MujocoPhysics(Physics):
         self._is_stale = self._is_pushed = False
         self._positions, self._turns = self.data.xpos, self.data.xquat
         self._motions = self.data.cvel, self.data.subtree_com, model.body_rootid
+        # Where in the positions each free body's pose is, and -1 for any other body.
+        self._free_at = np.full(model.nbody, -1)
+        is_free = model.jnt_type == mujoco.mjtJoint.mjJNT_FREE
+        self._free_at[model.jnt_bodyid[is_free]] = model.jnt_qposadr[is_free]
         self._selections: dict[tuple[str, ...], Array] = {}
         for body in (body for body in scene.bodies if body.moves):
             self.set_motion(body.name, pose_row_of(body.pose), body.twist or (0.0,) * 6)
@@ -73,8 +77,7 @@ class MujocoPhysics(Physics):
         if not self._watchers:
             # Only belts have a servo here, and they keep their speed for a tick.
             servo()
-            mujoco.mj_step(model, data, self._scene.steps_per_tick)
-            self._is_stale = True
+            self.coast((), 1)
             return []
         touching: dict[tuple[str, str], Contact] = {}
         for left in reversed(range(self._scene.steps_per_tick)):
@@ -92,6 +95,15 @@ class MujocoPhysics(Physics):
             self._is_stale = True
         self._contacts = [touching[pair] for pair in sorted(touching)]
         return []
+
+    def coast(self, names: Sequence[str], ticks: int) -> Array:
+        model, data, steps = self.model, self.data, self._scene.steps_per_tick
+        positions, now = np.empty((ticks, model.nq)), data.qpos
+        for row in positions:
+            mujoco.mj_step(model, data, steps)
+            row[:] = now
+        self._is_stale = True
+        return _free_rows(positions, self._selected(names, refresh=False), self._free_at)
 
     def _touching(self) -> dict[tuple[str, str], Contact]:
         """A contact's normal points from its first geom to its second."""
@@ -129,15 +141,16 @@ class MujocoPhysics(Physics):
     def models(self, moving_only: bool = False) -> list[str]:
         return self._moving if moving_only else self._models
 
-    def _selected(self, names: Sequence[str]) -> Array:
-        self._refresh()
+    def _selected(self, names: Sequence[str], refresh: bool = True) -> Array:
+        if refresh:
+            self._refresh()
         if (key := tuple(names)) not in self._selections:
             self._selections[key] = np.array([self._ids[name] for name in names], dtype=int)
         return self._selections[key]
 
     def poses(self, names: Sequence[str]) -> Array:
         ids = self._selected(names)
-        return _pose_rows(self._positions, self._turns, ids)
+        return _pose_rows(self._positions, self._turns, ids, self.data.qpos, self._free_at)
 
     def twists(self, names: Sequence[str]) -> Array:
         ids = self._selected(names)
@@ -194,6 +207,7 @@ class MujocoPhysics(Physics):
 
     def set_motion(self, name: str, pose: Array, twist: Sequence[float]) -> None:
         position, velocity = self._free(name)
+        self.data.qacc_warmstart = 0.0
         position[:3], position[3:], velocity[:3] = pose[:3], pose[_FROM_ROW], twist[:3]
         mujoco.mju_rotVecQuat(velocity[3:], np.array(twist[3:]), position[3:] * (1, -1, -1, -1))
 
@@ -221,10 +235,24 @@ class MujocoPhysics(Physics):
 
 
 @compiled
-def _pose_rows(positions: Array, turns: Array, bodies: Array) -> Array:
+def _pose_rows(places: Array, turns: Array, bodies: Array, positions: Array, free_at: Array) -> Array:
+    """A free body's is taken as `coast` takes it, to the last bit."""
     rows = np.empty((len(bodies), 7))
     for number, body in enumerate(bodies):
-        rows[number, :3], rows[number, 3:6], rows[number, 6] = positions[body], turns[body, 1:], turns[body, 0]
+        place, turn, at = places[body], turns[body], free_at[body]
+        if at >= 0:
+            place, turn = positions[at : at + 3], positions[at + 3 : at + 7]
+        rows[number, :3], rows[number, 3:6], rows[number, 6] = place, turn[1:], turn[0]
+    return rows
+
+
+@compiled
+def _free_rows(positions: Array, bodies: Array, free_at: Array) -> Array:
+    rows = np.empty((len(positions), len(bodies), 7))
+    for number, body in enumerate(bodies):
+        at = free_at[body]
+        rows[:, number, :3], rows[:, number, 6] = positions[:, at : at + 3], positions[:, at + 3]
+        rows[:, number, 3:6] = positions[:, at + 4 : at + 7]
     return rows
 
 

@@ -1,0 +1,1 @@
+"""Fits a model of an object to recorded trajectories."""
