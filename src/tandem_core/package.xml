@@ -7,6 +7,7 @@
   <license>Apache-2.0</license>
 
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-packaging</exec_depend>
   <exec_depend>python3-pydantic</exec_depend>
   <exec_depend>python3-ruamel.yaml</exec_depend>
   <exec_depend>python3-scipy</exec_depend>

@@ -8,8 +8,10 @@
 
   <exec_depend>control_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
   <exec_depend>tandem_core</exec_depend>
   <exec_depend>tandem_geometry</exec_depend>
   <exec_depend>tandem_interfaces</exec_depend>

@@ -11,8 +11,11 @@
   <exec_depend>gz_sim_vendor</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-defusedxml</exec_depend>
+  <exec_depend>python3-h5py</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-protobuf</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-zmq</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>

@@ -11,6 +11,7 @@
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>tandem_core</exec_depend>
+  <exec_depend>tandem_geometry</exec_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>

@@ -10,7 +10,9 @@ from tandem_core.errors import InputError
 from tandem_core.scenario.saving import BASELINE
 
 
-def run_baseline(plan: RunPlan, stop: StopRequest, after_tick: Callable[[float], None] | None = None) -> None:
+def run_baseline(
+    plan: RunPlan, stop: StopRequest, after_tick: Callable[[float], None] | None = None
+) -> None:
     """Made in this process, before the run itself. A controller from outside has none."""
     scenario, spec = plan.scenario, plan.scenario.arm_controller
     if not (scenario.baseline and spec and spec.is_given and plan.records and plan.has_controller):
@@ -18,7 +20,13 @@ def run_baseline(plan: RunPlan, stop: StopRequest, after_tick: Callable[[float],
     from tandem_bringup.controlled import run_controlled
     from tandem_evaluation.results import conclude
 
-    changes = [*scenario.baseline, "baseline=null", "requirements=null", "stop_when=null", "start_from=null"]
+    changes = [
+        *scenario.baseline,
+        "baseline=null",
+        "requirements=null",
+        "stop_when=null",
+        "start_from=null",
+    ]
     try:
         second = load_runnable(plan.out / SCENARIO_FILE, [*changes, "arm_controller.link=process"])
     except InputError as error:

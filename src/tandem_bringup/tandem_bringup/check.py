@@ -4,14 +4,18 @@ import os.path
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import cast
 
 from tandem_bringup.loading import load_runnable
 from tandem_bringup.nodes import describe_nodes
 from tandem_core.body_regions import read_body_regions
 from tandem_core.errors import InputError
+from tandem_core.number_table import LIMIT_BYTES as TABLE_BYTES
+from tandem_core.number_table import header_line
 from tandem_core.routine import describe_log
-from tandem_core.scenario.catalogue import built_in_studies
-from tandem_core.scenario.loader import is_model_file
+from tandem_core.scenario.attributes import attributes_of
+from tandem_core.scenario.catalogue import built_in_models, built_in_scenarios, built_in_studies
+from tandem_core.scenario.loader import is_model_file, model_levels
 from tandem_core.sensor_log import LIMIT_BYTES, is_sensor_log
 from tandem_core.text_file import read_text
 from tandem_core.yaml_file import read_yaml
@@ -25,17 +29,19 @@ Description = dict[str, object]
 MAP_KEYS = {"image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh"}
 KNOWN = (
     "scenarios, studies, models and ROS maps (.yaml), motion capture (.bvh), motion models (.npz), "
-    "robots (.urdf, .xacro), behaviours (.ttl, .trig, .jsonld), planning tasks (.pddl) "
-    "and sensor logs (.csv, .txt)"
+    "robots (.urdf, .xacro), behaviours (.ttl, .trig, .jsonld), planning tasks (.pddl), "
+    "sensor logs and trajectories (.csv, .txt), motion generators (.json) and saved states (.h5)"
 )
 
 
 def describe_file(name: str, mapping: Path | None = None) -> Description:
-    """`kind`, and that kind's fields. `name` may also be a built-in scenario or a run's folder."""
+    """`kind`, and that kind's fields. `name` may also be a built-in name or a run's folder."""
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's raises for an unknown user
     if mapping is not None:
         return _motion(path, mapping)
     if not os.path.isfile(path):  # noqa: PTH113 - Path's raises for an overlong name
+        if name in built_in_models() and name not in built_in_scenarios() and not path.is_dir():
+            return _model(built_in_models()[name])
         return _study(name) if name in built_in_studies() else _scenario(name)
     reader = _READERS.get(path.suffix.lower()) or _reader_by_content(path)
     return reader(path)
@@ -45,7 +51,11 @@ def as_text(description: Description) -> str:
     def shown(value: object) -> str:
         return (", ".join(map(str, value)) or "none") if isinstance(value, list) else str(value)
 
-    return "\n".join(f"{key}: {shown(value)}" for key, value in description.items())
+    lines = [f"{key}: {shown(value)}" for key, value in description.items() if key != "attributes"]
+    for it in cast(list[Description], description.get("attributes", [])):
+        value = f"{it['value']} {it['unit']}".strip()
+        lines.append(f"  {it['name']}: {value} ({it['type']}) {it['description']}".rstrip())
+    return "\n".join(lines)
 
 
 def _reader_by_content(path: Path) -> Callable[[Path], Description]:
@@ -76,8 +86,46 @@ def _yaml(path: Path) -> Description:
     if isinstance(content, dict) and "regions" in content:
         return {"kind": "body_regions", "regions": list(read_body_regions(path).regions)}
     if is_model_file(path):
-        return {"kind": "model", "model_of": load_checked_model(path)[0]}
+        return _model(path)
+    if isinstance(content, dict) and content.get("format") and "arms" in content:
+        from tandem_manipulation.impacts.learned_flow import read_flows
+
+        return {"kind": "motion_generator", "arms": list(read_flows(path))}
     return _scenario(path)
+
+
+def _model(path: Path) -> Description:
+    kind, model = load_checked_model(path)
+    found: Description = {"kind": "model", "model_of": kind}
+    if kind in ("object", "arm", "tool"):
+        found |= {"levels": model_levels(path), "attributes": list(attributes_of(model))}
+    return found
+
+
+def _table(path: Path) -> Description:
+    from tandem_studies.identification.tosses import POSE
+
+    is_tosses = header_line(read_text(path, TABLE_BYTES), POSE[3:]) is not None
+    return (_tosses if is_tosses else _routine)(path)
+
+
+def _tosses(path: Path) -> Description:
+    from tandem_studies.identification.tosses import USUAL_RATE, read_tosses
+
+    tosses = read_tosses(path, USUAL_RATE, None)
+    return {
+        "kind": "trajectories",
+        "tosses": len(tosses),
+        "samples": sum(len(it.poses) for it in tosses),
+        "seconds": round(sum(it.period * (len(it.poses) - 1) for it in tosses), 3),
+        "highest_m": max(float(it.poses[:, 2].max()) for it in tosses),
+    }
+
+
+def _state(path: Path) -> Description:
+    from tandem_sim.saved_state import describe_state
+
+    return {"kind": "state", **describe_state(path)}
 
 
 def _scenario(name_or_path: str | Path) -> Description:
@@ -163,9 +211,10 @@ def _pddl(path: Path) -> Description:
 _READERS: dict[str, Callable[[Path], Description]] = {
     **dict.fromkeys((".yaml", ".yml", ".json"), _yaml),
     **dict.fromkeys(IMAGE_ENDINGS, _map),
-    **dict.fromkeys((".csv", ".tsv"), _routine),
+    **dict.fromkeys((".csv", ".tsv"), _table),
     **dict.fromkeys((".urdf", ".xacro"), _robot),
     **dict.fromkeys(RDF_ENDINGS, _behaviours),
+    ".h5": _state,
     ".pddl": _pddl,
     ".bvh": _motion,
     ".npz": _motion_model,

@@ -62,9 +62,16 @@ class RecordedRig:
 
     def _record(self) -> None:
         simulation, recorder = self._rig.simulation, self._recorder
-        tick, time, names, poses = simulation.tick, simulation.time, simulation.names, simulation.poses
+        tick, time, names, poses = (
+            simulation.tick,
+            simulation.time,
+            simulation.names,
+            simulation.poses,
+        )
         for contact in simulation.contacts:
-            recorder.add_faces(time, contact.first, contact.second, contact.positions, contact.normals)
+            recorder.add_faces(
+                time, contact.first, contact.second, contact.positions, contact.normals
+            )
         for arm, equipment in simulation.equipment.items():
             recorder.add_joints(arm, time, equipment.joint_states.ravel().tolist())
             if equipment.suction:
@@ -87,7 +94,9 @@ class RecordedRig:
         self._open.close()
 
 
-def run_controlled(plan: RunPlan, stop: StopRequest, after_tick: Callable[[float], None] | None = None) -> bool:
+def run_controlled(
+    plan: RunPlan, stop: StopRequest, after_tick: Callable[[float], None] | None = None
+) -> bool:
     """As `run_lockstep`."""
     assert plan.scenario.arm_controller is not None
     if plan.scenario.arm_controller.link == "click":
@@ -102,7 +111,9 @@ def run_controlled(plan: RunPlan, stop: StopRequest, after_tick: Callable[[float
     return False
 
 
-def _serve(plan: RunPlan, address: str, stop: StopRequest, after_tick: Callable[[float], None] | None) -> bool:
+def _serve(
+    plan: RunPlan, address: str, stop: StopRequest, after_tick: Callable[[float], None] | None
+) -> bool:
     from tandem_sim.click.server import ClickServer
 
     with ExitStack() as stack:
@@ -110,8 +121,13 @@ def _serve(plan: RunPlan, address: str, stop: StopRequest, after_tick: Callable[
         client = None
         if ARM_CONTROLLER in plan.nodes:
             command = [sys.executable, "-P", "-m", "tandem_bringup", "control"]
-            command += [str(plan.out / SCENARIO_FILE), f"--address={server.address.replace('0.0.0.0', '127.0.0.1')}"]
-            client = subprocess.Popen([*command, f"--parent={os.getpid()}"], stdin=subprocess.DEVNULL)
+            command += [
+                str(plan.out / SCENARIO_FILE),
+                f"--address={server.address.replace('0.0.0.0', '127.0.0.1')}",
+            ]
+            client = subprocess.Popen(
+                [*command, f"--parent={os.getpid()}"], stdin=subprocess.DEVNULL
+            )
             stack.callback(client.wait)
             stack.callback(client.send_signal, signal.SIGKILL)
         rig = stack.enter_context(closing(RecordedRig(plan, after_tick)))

@@ -74,13 +74,17 @@ def identify(request: Request) -> dict[str, Any]:
         "width_m": problem.width,
         "velocity_lag_s": problem.lag * fitted[0].period,
         "parameters": values,
-        "at_limits": [it.name for it in PARAMETERS[engine] if not it.at(0.01) < values[it.name] < it.at(0.99)],
+        "at_limits": [
+            it.name for it in PARAMETERS[engine] if not it.at(0.01) < values[it.name] < it.at(0.99)
+        ],
         "fit": on_fitted.summary(),
         "validation": on_others and on_others.summary(),
     }
     note = f"Fitted by `tandem identify` on {engine}, with steps of {step:.6g} s."
     write_text(out / "model.yaml", model_text(part, f">={VERSION}", note))
-    write_text(out / "scenario.yaml", _scenario_text(problem, fitted[0], values["length_scale"], step))
+    write_text(
+        out / "scenario.yaml", _scenario_text(problem, fitted[0], values["length_scale"], step)
+    )
     write_text(out / "report.html", render_report(result, on_others or on_fitted))
     write_text(out / "result.json", json.dumps(result, indent=2) + "\n")
     return result
@@ -110,7 +114,9 @@ def _split(request: Request) -> tuple[list[Toss], list[Toss]]:
 def _check_size(problem: Problem, tosses: Sequence[Toss], path: Path) -> None:
     """Wrong units, or another object, show in how near to the floor it comes."""
     lowest = [it.poses[np.argmin(it.poses[:, 2])] for it in tosses]
-    bottoms = [min(it.bottom for it in part_solids(problem.stated, matrix_of(row))) for row in lowest]
+    bottoms = [
+        min(it.bottom for it in part_solids(problem.stated, matrix_of(row))) for row in lowest
+    ]
     if abs(gap := float(np.median(bottoms))) > 0.2 * problem.width:
         where = f"{abs(gap):.3g} m {'above' if gap > 0 else 'below'} the floor at z = 0"
         cause = f"the object's lowest point is typically {where}; lengths must be metres"
@@ -125,7 +131,10 @@ def _claim(out: Path) -> None:
     except OSError as error:
         raise InputError(f"cannot write here: {error.strerror}", out) from None
     if present := [name for name in FILES if (out / name).exists()]:
-        raise InputError(f"already holds {', '.join(present)}, which is never overwritten; choose another folder", out)
+        raise InputError(
+            f"already holds {', '.join(present)}, which is never overwritten; choose another",
+            out,
+        )
 
 
 def _fit(problem: Problem, tosses: Sequence[Toss], effort: float) -> dict[str, float]:
@@ -133,7 +142,13 @@ def _fit(problem: Problem, tosses: Sequence[Toss], effort: float) -> dict[str, f
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(workers, context, _begin_worker, (os.getpid(),))
     try:
-        return fit(problem, tosses, effort, lambda *it: list(pool.map(*it)), lambda it: line.update(lambda: it))
+        return fit(
+            problem,
+            tosses,
+            effort,
+            lambda *it: list(pool.map(*it)),
+            lambda it: line.update(lambda: it),
+        )
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -146,7 +161,12 @@ def _begin_worker(parent: int) -> None:
 def _with_restitution(part: Part, step: float) -> Part:
     """For Gazebo: the rebound of a flat drop on the soft contact."""
     clear = 0.005 - min(solid.bottom for solid in part_solids(part, np.eye(4)))
-    start = 1, round(0.1 / step), np.array([0, 0, clear, 0, 0, 0, 1.0]), np.array([0, 0, -DROP_SPEED, 0, 0, 0])
+    start = (
+        1,
+        round(0.1 / step),
+        np.array([0, 0, clear, 0, 0, 0, 1.0]),
+        np.array([0, 0, -DROP_SPEED, 0, 0, 0]),
+    )
     speeds = np.diff(replay("mujoco", part, step, [start])[0][:, 2])
     restitution = round(float(np.clip(-speeds.max() / speeds.min(), 0, 1)), 3)
     floor = part.contacts[FLOOR].model_copy(update={"restitution": restitution})

@@ -16,10 +16,10 @@ from launch.conditions import IfCondition
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 
+from tandem_bringup.baseline import run_baseline
 from tandem_bringup.isolation import Domain, users_domain
 from tandem_bringup.loading import load_runnable
 from tandem_bringup.plan import check_over_ros, plan_run
-from tandem_bringup.baseline import run_baseline
 from tandem_bringup.stop import NoStop
 from tandem_core.resources import resource
 
@@ -32,6 +32,14 @@ class Setting(NamedTuple):
 
     key: str
     description: str
+
+
+# Those of each scenario with an arm controller.
+IMPACT_SETTINGS = {
+    "engine": Setting("physics.engine", "mujoco or gazebo."),
+    "delay": Setting("delay", "Seconds added to each message to and from the controller."),
+    "loss": Setting("loss", "The share of those messages that is lost."),
+}
 
 
 def scenario_actions(

@@ -5,12 +5,19 @@ from pathlib import Path
 from tandem_bringup.progress import say
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.loader import Overrides, load_with_source
+from tandem_core.scenario.source import Source
 from tandem_geometry.scenario_checks import check_geometry
 
 
 def load_runnable(
     name_or_path: str | Path, overrides: Overrides = (), seed: int | None = None
 ) -> Scenario:
+    return runnable_with_source(name_or_path, overrides, seed)[0]
+
+
+def runnable_with_source(
+    name_or_path: str | Path, overrides: Overrides, seed: int | None
+) -> tuple[Scenario, Source]:
     scenario, source = load_with_source(name_or_path, overrides, seed)
     check_geometry(scenario, source)
     if scenario.behaviours or scenario.agents:
@@ -22,4 +29,4 @@ def load_runnable(
         from tandem_evaluation.metric_names import check_metric_names
 
         check_metric_names(scenario, source)
-    return scenario
+    return scenario, source

@@ -23,7 +23,9 @@ class NodeDescription:
 SIMULATOR = NodeDescription("simulator", "tandem_sim.node:SimulatorNode")
 PEOPLE = NodeDescription("people", "tandem_human.node:PeopleNode")
 ARMS = NodeDescription("arms", "tandem_manipulation.node:ArmsNode")
-ARM_CONTROLLER = NodeDescription("arm_controller", "tandem_manipulation.impacts.node:ArmControllerNode")
+ARM_CONTROLLER = NodeDescription(
+    "arm_controller", "tandem_manipulation.impacts.node:ArmControllerNode"
+)
 ARM_TASKS = NodeDescription("arm_tasks", "tandem_agents.arm_tasks_node:ArmTasksNode")
 AGENTS = NodeDescription("agents", "tandem_agents.agents_node:AgentsNode")
 WEB = NodeDescription("web", "tandem_web.node:WebNode")

@@ -7,7 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tandem_bringup.nodes import ARM_CONTROLLER, RECORDER, SIMULATOR, NodeDescription, describe_nodes
+from tandem_bringup.nodes import (
+    ARM_CONTROLLER,
+    RECORDER,
+    SIMULATOR,
+    NodeDescription,
+    describe_nodes,
+)
 from tandem_core.errors import InputError
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.loader import save_scenario
@@ -70,7 +76,9 @@ def plan_run(
     if RunPlan(scenario, Path(), nodes, tuple(wait_for)).needs_ros:
         check_over_ros(scenario)
     if scenario.baseline and out and (out.expanduser() / BASELINE).exists():
-        raise InputError(f"already holds {BASELINE}, and a run is never overwritten; choose another folder", out)
+        raise InputError(
+            f"already holds {BASELINE}, and a run is never overwritten; choose another folder", out
+        )
     try:
         folder = claim_folder(out) if out else _claim_default(scenario)
         save_scenario(scenario, folder / SCENARIO_FILE)
@@ -82,9 +90,15 @@ def plan_run(
 def check_over_ros(scenario: Scenario) -> None:
     """For a run that is to have ROS nodes whatever its controller's link is."""
     if scenario.arm_controller and scenario.arm_controller.link == "click":
-        raise InputError("a CLICK client steps the simulator itself; run it with no flag for nodes, or set its link to ros")
+        raise InputError(
+            "a CLICK client steps the simulator itself; "
+            "run it with no flag for nodes, or set its link to ros"
+        )
     if scenario.start_from:
-        raise InputError("start_from needs the controller and the recorder in this process; run it with no flag for nodes")
+        raise InputError(
+            "start_from needs the controller and the recorder in this process; "
+            "run it with no flag for nodes"
+        )
 
 
 def release_unused_folder(plan: RunPlan) -> None:

@@ -67,7 +67,9 @@ def save_before_impact(run: Path, number: int, lead: float, out: Path) -> float:
         if np.abs(simulation.poses - recorded.poses[0])[:, :3].max() > SAME_PLACE:
             raise InputError("does not repeat; save a run that was made without --processes", run)
         write_state(state, rig, read)
-        save_scenario(scenario.model_copy(update={"start_from": state}), claim_folder(out) / SCENARIO_FILE)
+        save_scenario(
+            scenario.model_copy(update={"start_from": state}), claim_folder(out) / SCENARIO_FILE
+        )
         return simulation.time
 
 
@@ -99,12 +101,16 @@ def _approaches(run: Path) -> Iterator[tuple[str, tuple[Array, Array]]]:
         assert scored.impacts is not None
         truth, tick = Truth(recording, installed_arms(scenario), set()), recording.tick_seconds
         for arm in scenario.arms if scored.verdict.success else ():
-            first = next((it.time for it in scored.impacts.incidents if it.is_impact and it.arm == arm), 0.0)
+            first = next(
+                (it.time for it in scored.impacts.incidents if it.is_impact and it.arm == arm), 0.0
+            )
             places = truth.tips(arm, np.flatnonzero(recording.times < first - tick / 2))[:, :3, 3]
             velocities = np.diff(places, axis=0) / tick
             speeds, stride = np.linalg.norm(velocities, axis=1), max(round(SAMPLE_PERIOD / tick), 1)
             if len(speeds) > 20 * stride:
-                kept = np.arange(len(speeds) - 1, np.argmax(speeds > STARTED * speeds.max()), -stride)[::-1]
+                kept = np.arange(
+                    len(speeds) - 1, np.argmax(speeds > STARTED * speeds.max()), -stride
+                )[::-1]
                 yield arm, (places[kept + 1], velocities[kept])
 
 
@@ -123,7 +129,11 @@ def monitor_log(log: Path, scenario_name: str | None, arm_name: str | None) -> l
     if is_run:
         with Recording(file) as recording:
             try:
-                found = [(arm.name, it) for arm in chosen for it in alarms_in(arm, recorded_log(recording, arm))]
+                found = [
+                    (arm.name, it)
+                    for arm in chosen
+                    for it in alarms_in(arm, recorded_log(recording, arm))
+                ]
             except (KeyError, ValueError):
                 raise InputError("has no log of these arms' joints", file) from None
     else:
@@ -141,10 +151,16 @@ def monitor_log(log: Path, scenario_name: str | None, arm_name: str | None) -> l
 
 
 def _csv_log(path: Path, arm: InstalledArm) -> Log:
-    names = [[f"{joint}.{it}" for joint in arm.chain.joints] for it in ("position", "velocity", "torque")]
-    table = read_numbers(path, ["time", *(name for row in names for name in row)], ["expect_impact"])
+    names = [
+        [f"{joint}.{it}" for joint in arm.chain.joints] for it in ("position", "velocity", "torque")
+    ]
+    table = read_numbers(
+        path, ["time", *(name for row in names for name in row)], ["expect_impact"]
+    )
     times = table.columns["time"]
     if (backwards := np.diff(times) <= 0).any():
-        raise InputError("time must grow from row to row", path, table.lines[int(np.argmax(backwards)) + 1])
+        raise InputError(
+            "time must grow from row to row", path, table.lines[int(np.argmax(backwards)) + 1]
+        )
     states = np.array([[table.columns[name] for name in row] for row in names]).transpose(2, 0, 1)
     return times, states, table.columns.get("expect_impact", np.zeros(len(times))) != 0

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tandem_bringup.baseline import run_baseline
-from tandem_bringup.runners import run_here
 from tandem_bringup.exit_status import GOAL_MET, GOAL_MISSED
 from tandem_bringup.isolation import Domain, users_domain
 from tandem_bringup.loading import load_runnable
 from tandem_bringup.nodes import SIMULATOR, describe_nodes
 from tandem_bringup.plan import RunPlan, check_over_ros, plan_run, release_unused_folder
 from tandem_bringup.progress import say
+from tandem_bringup.runners import run_here
 from tandem_bringup.stop import StopRequest
 from tandem_core.errors import InputError
 

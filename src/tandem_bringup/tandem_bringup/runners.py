@@ -6,7 +6,9 @@ from tandem_bringup.plan import RunPlan
 from tandem_bringup.stop import StopRequest
 
 
-def run_here(plan: RunPlan, stop: StopRequest, after_tick: Callable[[float], None] | None = None) -> bool:
+def run_here(
+    plan: RunPlan, stop: StopRequest, after_tick: Callable[[float], None] | None = None
+) -> bool:
     """Run until the end, or until `stop`. True if the end was reached."""
     if plan.needs_ros:
         from tandem_bringup.lockstep import run_lockstep

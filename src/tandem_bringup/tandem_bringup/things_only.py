@@ -6,8 +6,8 @@ from contextlib import closing
 from tandem_bringup.plan import RunPlan
 from tandem_bringup.progress import Progress
 from tandem_bringup.stop import StopRequest
-from tandem_evaluation.run_end import RunEnd
 from tandem_evaluation.recorder import Recorder
+from tandem_evaluation.run_end import RunEnd
 from tandem_sim.simulation import Simulation
 
 

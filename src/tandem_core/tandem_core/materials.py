@@ -87,6 +87,8 @@ class Materials:
         for it in self.declared:
             sides = [self._frictions[name] for name in (it.own, it.other)]
             restitution = math.prod(self._restitutions.get(n, 0.0) for n in (it.own, it.other))
-            if (it.pair.friction, True) not in sides or abs(restitution - it.pair.restitution) > 1e-6:
+            if (it.pair.friction, True) not in sides or abs(
+                restitution - it.pair.restitution
+            ) > 1e-6:
                 return it
         return None

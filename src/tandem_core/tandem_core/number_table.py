@@ -48,7 +48,9 @@ def read_numbers(path: Path, required: Sequence[str], optional: Sequence[str] = 
     names = [_key(cell) for cell in header]
     if missing := [name for name in required if name.casefold() not in names]:
         raise InputError(f"has no column {', '.join(missing)}", path, first)
-    places = {it: names.index(it.casefold()) for it in (*required, *optional) if it.casefold() in names}
+    places = {
+        it: names.index(it.casefold()) for it in (*required, *optional) if it.casefold() in names
+    }
     for name in (name for name in places if names.count(name.casefold()) > 1):
         raise InputError(f"has two columns named {name}", path, first)
     numbers, lines = array("d"), []

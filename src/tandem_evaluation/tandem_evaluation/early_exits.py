@@ -41,10 +41,12 @@ class EarlyExit:
 
     def restart(self) -> None:
         self._before: Mapping[str, Row] = {}
-        # For each rule, the looks in a row at which it held. It is absent until something has moved.
+        # For each rule, the looks in a row at which it held. Absent until something has moved.
         self._calm: dict[str, int] = {}
 
-    def due(self, tick: int, time: float, names: Sequence[str], poses: Array, may_rest: bool = True) -> str | None:
+    def due(
+        self, tick: int, time: float, names: Sequence[str], poses: Array, may_rest: bool = True
+    ) -> str | None:
         """The name of the exit that holds. `poses` has seven numbers for each name."""
         if tick % self.every or not self._rules:
             return None

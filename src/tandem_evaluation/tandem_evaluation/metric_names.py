@@ -11,16 +11,22 @@ from tandem_evaluation.ergonomics.strain import metric_names as strain_names
 from tandem_evaluation.recorder import Recorder
 from tandem_evaluation.recording import Recording
 from tandem_evaluation.scoring import score
+from tandem_evaluation.verdict import Metrics
 from tandem_evaluation.work_score import WORK_METRICS
 
 
-def metric_names(scenario: Scenario) -> list[str]:
-    """Those of a run in which nothing happens, and those that people have once they get a task."""
+def idle_metrics(scenario: Scenario) -> Metrics:
+    """Of a run in which nothing happens."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "run.h5")
         Recorder(path, scenario).close()
         with Recording(path) as recording:
-            names = list(score(recording, scenario).verdict.metrics)
+            return score(recording, scenario).verdict.metrics
+
+
+def metric_names(scenario: Scenario) -> list[str]:
+    """Those of an idle run, and those that people have once they get a task."""
+    names = list(idle_metrics(scenario))
     if people := list(scenario.people_present()):
         names += [*WORK_METRICS, *strain_names(people)]
     return names

@@ -12,13 +12,13 @@ from std_msgs.msg import Bool, String
 
 from gazebo_msgs.msg import ContactsState
 from tandem_core.frames import matrix_of
-from tandem_evaluation import records
 from tandem_core.signals import DONE, EXPECT_IMPACT, SEALED, SUCTION
-from tandem_evaluation.run_end import RunEnd
+from tandem_evaluation import records
 from tandem_evaluation.recorder import Recorder
+from tandem_evaluation.run_end import RunEnd
+from tandem_geometry.arms.assembly import assembled_urdf
 from tandem_geometry.occupancy_map import OccupancyMap
 from tandem_geometry.solids import furniture_solids
-from tandem_geometry.arms.assembly import assembled_urdf
 from tandem_interfaces.msg import (
     ActionEvent,
     AgentResult,
@@ -96,8 +96,12 @@ class RecorderNode(TandemNode):
                 partial(self._on_joints, name, joints),
                 qos.COMPLETE,
             )
-            for switch in (SUCTION, SEALED, EXPECT_IMPACT, DONE) if self.scenario.arm_controller else ():
-                listen(Bool, f"/{name}/{switch}", partial(self._on_switch, name, switch), qos.COMPLETE)
+            for switch in (
+                (SUCTION, SEALED, EXPECT_IMPACT, DONE) if self.scenario.arm_controller else ()
+            ):
+                listen(
+                    Bool, f"/{name}/{switch}", partial(self._on_switch, name, switch), qos.COMPLETE
+                )
             if name in self._done:
                 listen(
                     TaskEvent,

@@ -18,9 +18,9 @@ from tandem_core.scenario import Scenario
 from tandem_evaluation import records
 from tandem_evaluation.durable_file import DurableFile
 from tandem_evaluation.records import Activity, Alert, Effort, Finding, Record
+from tandem_geometry.arms.assembly import assembled_urdf
 from tandem_geometry.figure import Figure
 from tandem_geometry.occupancy_map import OccupancyMap
-from tandem_geometry.arms.assembly import assembled_urdf
 
 FLUSH_WALL_SECONDS = 1.0
 FLUSH_TICKS = 500

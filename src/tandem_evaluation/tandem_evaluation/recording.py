@@ -3,7 +3,7 @@
 import hashlib
 import json
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from itertools import pairwise
 from pathlib import Path
@@ -33,6 +33,13 @@ class States:
     times: Array
     names: list[str]
     poses: Array
+
+
+def hash_states(digest: Any, ticks: Iterable[int], names: Sequence[str], numbers: Array) -> None:
+    """Adds to a trace. `numbers` has an entry for each tick."""
+    cast = "".join(f"{name}\n" for name in names).encode()
+    for tick, row in zip(ticks, np.asarray(numbers, "<f8"), strict=True):
+        digest.update(struct.pack("<Q", tick) + cast + row.tobytes())
 
 
 class Recording:
@@ -103,11 +110,9 @@ class Recording:
         digest = hashlib.sha256()
         for block in self.blocks():
             count = len(block.ticks)
-            names = "".join(f"{name}\n" for name in block.names).encode()
             twists = [self.twists(robot, block.start, count) for robot in sorted(self.robots)]
             numbers = np.hstack([block.poses.reshape(count, 7 * len(block.names)), *twists])
-            for tick, row in zip(block.ticks.tolist(), numbers.astype("<f8"), strict=True):
-                digest.update(struct.pack("<Q", tick) + names + row.tobytes())
+            hash_states(digest, block.ticks.tolist(), block.names, numbers)
         return digest.hexdigest()
 
     def twists(self, robot: str, start: int, count: int) -> Array:

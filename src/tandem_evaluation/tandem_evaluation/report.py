@@ -9,6 +9,7 @@ from tandem_core.scenario import Scenario
 from tandem_evaluation.agents import figures as trees
 from tandem_evaluation.arms.figures import COLORS, activity_bars
 from tandem_evaluation.ergonomics.figures import strain_figures
+from tandem_evaluation.impacts import figures as impacts
 from tandem_evaluation.plan_view import WIDTH, data_address, plan_view
 from tandem_evaluation.productivity import figures as productivity
 from tandem_evaluation.recording import Recording
@@ -45,6 +46,8 @@ def render_report(
         strains=[strain_figures(strain, recording, scenario) for strain in score.strains],
         arm_bars=activity_bars(recording, list(scenario.arms)),
         arm_colors=COLORS,
+        sides=impacts.side_views(scenario, score, recording.times),
+        side_width=impacts.WIDTH,
         stints=(stints := productivity.stints_of(recording, score)),
         gantt=productivity.gantt(recording, score, stints),
         lane_colors=productivity.COLORS,

@@ -29,7 +29,9 @@ class RunEnd:
             if name == DONE and state and (spec := self._scenario.arm_controller):
                 self._settled_at = min(self._settled_at, time + spec.settle)
 
-    def reason(self, tick: int, time: float, names: Sequence[str], poses: Array, tasks_done: bool = True) -> str | None:
+    def reason(
+        self, tick: int, time: float, names: Sequence[str], poses: Array, tasks_done: bool = True
+    ) -> str | None:
         """`tasks_done` is false while anything but an arm controller has work left."""
         scenario, controller = self._scenario, self._scenario.arm_controller
         if scenario.stop_when_done and tasks_done and time >= self._settled_at - 1e-9:

@@ -1,17 +1,19 @@
 """Scores a recording against its ground truth."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tandem_core.frames import Array
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.requirements import read_requirement
 from tandem_evaluation.agents.score import score_agents
 from tandem_evaluation.arms.assessment import ArmsAssessment, assess_arms
+from tandem_evaluation.early_exits import FALLEN, REASONS
 from tandem_evaluation.ergonomics.assessment import assess
 from tandem_evaluation.ergonomics.strain import Strain, strain_metrics
-from tandem_evaluation.early_exits import FALLEN, REASONS
 from tandem_evaluation.flights import flight_metrics
 from tandem_evaluation.impacts.assessment import ImpactAssessment, assess_impacts
 from tandem_evaluation.productivity.assessment import Productivity, assess_productivity
@@ -80,14 +82,26 @@ def score(recording: Recording, scenario: Scenario, interrupted: str | None = No
     metrics["person_contacts"] = person_contacts
     metrics |= _motion_metrics(recording, tracks, touches)
     last = recording.state_at(recording.sim_seconds) if len(recording.times) else None
-    metrics |= flight_metrics(scenario, *((last.names, last.poses[0]) if last else ([], np.empty(0))))
-    verdict, checks = judged(scenario, replace(verdict, metrics=metrics), recording.end_reason, interrupted)
+    metrics |= flight_metrics(
+        scenario, *((last.names, last.poses[0]) if last else ([], np.empty(0)))
+    )
+    verdict, checks = _judged(
+        scenario, replace(verdict, metrics=metrics), recording.end_reason, interrupted
+    )
     is_cut = verdict.details["ended_by"] == "interruption"
     evidence = strains, arms, process, productivity, safety, checks, impacts
     return Score(verdict, tracks, touches, goals, is_cut, *evidence)
 
 
-def judged(
+def flight_verdict(
+    scenario: Scenario, idle: Metrics, names: Sequence[str], poses: Array, end_reason: str
+) -> Verdict:
+    """As `score` gives it where there are only things, from their last state and idle metrics."""
+    metrics = idle | flight_metrics(scenario, names, poses)
+    return _judged(scenario, replace(_together([], 0), metrics=metrics), end_reason)[0]
+
+
+def _judged(
     scenario: Scenario, verdict: Verdict, end_reason: str, interrupted: str | None = None
 ) -> tuple[Verdict, list[Check]]:
     """The tasks' verdict, with the requirements and the way in which the run ended."""

@@ -35,6 +35,8 @@ def tiles_of(score: Score, scenario: Scenario) -> list[Tile]:
         tiles.append(Tile("Goals reached", f"{reached}", f"of {total}", is_bad=reached != total))
     if scenario.process:
         tiles += _process_tiles(metrics, scenario.process) + _strain_tiles(metrics)
+    elif score.impacts:
+        tiles += _impact_tiles(metrics)
     elif score.arms:
         tiles += _arm_tiles(metrics)
     if "actions_done" in metrics and not scenario.process:
@@ -76,6 +78,33 @@ def _arm_tiles(metrics: Metrics) -> list[Tile]:
             _measure(label, factor * value, 1, unit, note)
             for label, key, factor, unit, note in measures
             if (value := metrics[key]) is not None
+        ),
+    ]
+
+
+def _impact_tiles(metrics: Metrics) -> list[Tile]:
+    tiles = []
+    if "landed" in metrics:
+        error = metrics["landing_error_m"]
+        note = "stays on the belt" if metrics["stays_on_belt"] else "is not on the belt"
+        tiles.append(_measure("Landing error", error and 100 * error, 1, "cm", note))
+    if "items_packed" in metrics:
+        packed, total = metrics["items_packed"], metrics["items_total"]
+        gap = f"at most {1000 * (metrics['gap_max_m'] or 0):.1f} mm from their places"
+        tiles.append(Tile("Items packed", f"{packed}", f"of {total}", gap, packed != total))
+    if "lifted_m" in metrics:
+        lifted = f"lifted by {100 * (metrics['lifted_m'] or 0):.0f} cm"
+        tiles.append(_measure("Met at", metrics["grab_speed_min_m_s"], 2, "m/s", lifted))
+    slow = metrics.get("baseline_cycle_time_s")
+    beside = "" if slow is None else f"{slow:.2f} s in the baseline"
+    found, impacts = metrics["impacts_detected"], metrics["impacts"]
+    false = counted(int(metrics["false_alarms"] or 0), "false alarm")
+    return [
+        *tiles,
+        _measure("Cycle time", metrics["cycle_time_s"], 2, "s", beside),
+        Tile("Impacts found in time", f"{found}", f"of {impacts}", false, found != impacts),
+        _measure(
+            "Peak torque", 100 * (metrics["torque_share_max"] or 0), 0, "%", "of a joint's limit"
         ),
     ]
 

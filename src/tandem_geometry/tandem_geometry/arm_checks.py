@@ -8,10 +8,10 @@ import numpy as np
 from tandem_core.frames import transform
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.arm import Arm
+from tandem_core.scenario.mechanism import Tool
 from tandem_core.scenario.source import Source
 from tandem_core.scenario.values import Key, Pose
 from tandem_core.scenario.world import World
-from tandem_core.scenario.mechanism import Tool
 from tandem_core.signals import JOINT_SENSORS, SEALED
 from tandem_geometry.arms.assembly import ArmError, check_names, read_tool
 from tandem_geometry.solids import Solid, loads_of, part_anchor, part_solids

@@ -11,7 +11,7 @@ from tandem_core.scenario.world import World
 
 @dataclass(frozen=True)
 class Slot:
-    """In the tote's frame. `room` is what is left beyond it along x and y, negative if it sticks out."""
+    """In the tote's frame. `room` is left beyond it along x and y; negative if it sticks out."""
 
     centre: Array
     room: Array

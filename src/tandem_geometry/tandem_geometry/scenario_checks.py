@@ -12,9 +12,9 @@ from tandem_core.scenario import Scenario
 from tandem_core.scenario.arm import Arm
 from tandem_core.scenario.loader import load_model, load_with_source, model_levels
 from tandem_core.scenario.mechanism import Tool
-from tandem_core.scenario.scatter import scattered
 from tandem_core.scenario.person import Routine
 from tandem_core.scenario.robot import Robot
+from tandem_core.scenario.scatter import scattered
 from tandem_core.scenario.source import Source
 from tandem_core.scenario.values import Key, Spec
 from tandem_core.scenario.world import World

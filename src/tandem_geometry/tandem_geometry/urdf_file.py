@@ -254,6 +254,7 @@ class _Reader:
             self._origin(element),
             axis / math.hypot(*axis),
             **limits,
+            passive=False,
             mimics=None if mimic is None else self._attribute(mimic, "joint"),
         )
 

@@ -86,7 +86,7 @@ class ArmDriver:
                 self._limit(joint, efforts[index])
 
     def command_each(self, joints: Array, values: Array, due: float, now: float) -> None:
-        """One finite value for each of these joints, by their numbers, of the kind that it takes."""
+        """One finite value for each of these numbered joints, of the kind that it takes."""
         control, own = self.arm.spec.control, self._is_arm[joints]
         self._expiry[joints], self._rates[joints] = now + COMMAND_TIMEOUT, 0.0
         if control == "velocity":
@@ -113,7 +113,9 @@ class ArmDriver:
         is_live = now < self._expiry
         if (self._has_torque & is_live).all():
             self._targets, self._plan = self.positions.copy(), [self._pushes] * len(self._shares)
-            self._pushes = np.minimum(np.maximum(self._torques, -self._strength), self._strength).tolist()
+            self._pushes = np.minimum(
+                np.maximum(self._torques, -self._strength), self._strength
+            ).tolist()
             return
         rates = self._rates * is_live
         wanted = self._targets + self._rates * (np.minimum(now, self._expiry) - self._due)
@@ -158,7 +160,12 @@ class ArmDriver:
         """Run before each physics step."""
         physics, speeds = self._physics, self._plan.pop()
         for name, speed, pushed, push, has_motor in zip(
-            self.names, speeds, self._has_torque.tolist(), self._pushes, self._has_motor, strict=True
+            self.names,
+            speeds,
+            self._has_torque.tolist(),
+            self._pushes,
+            self._has_motor,
+            strict=True,
         ):
             if not has_motor:
                 continue

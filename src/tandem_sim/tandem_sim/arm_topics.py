@@ -11,8 +11,8 @@ from tandem_core.companion_files import with_meshes_renamed
 from tandem_core.frames import pose_row_of
 from tandem_core.signals import SUCTION
 from tandem_ros import qos
-from tandem_ros.convert import floats, header, seconds, stamp, transform_message
 from tandem_ros.arm_signals import SENSOR_TYPES, sensor_message
+from tandem_ros.convert import floats, header, seconds, stamp, transform_message
 from tandem_sim.arm_equipment import ArmEquipment
 from tandem_sim.display import fixed_transforms, joint_transforms
 

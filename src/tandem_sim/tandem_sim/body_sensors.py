@@ -86,7 +86,9 @@ def _specific_force(motion: Array, at: Array) -> Array:
 
 @compiled
 def _in_frame(frame: Array, linear: Array, angular: Array) -> Array:
-    both = vectors.turned_back(frame, vectors.of(linear)) + vectors.turned_back(frame, vectors.of(angular))
+    both = vectors.turned_back(frame, vectors.of(linear)) + vectors.turned_back(
+        frame, vectors.of(angular)
+    )
     return np.array(both)
 
 

@@ -24,13 +24,17 @@ def replay(engine: str, part: Part, step: float, starts: Sequence[Start]) -> lis
     """The pose rows of each start's samples. All have the same steps between samples."""
     copies = min(SIDE_BY_SIDE if engine == "gazebo" else 1, len(starts))
     across = math.ceil(math.sqrt(copies))
-    origins = [SPACING * np.array([*divmod(n, across), 0, 0, 0, 0, 0], float) for n in range(copies)]
+    origins = [
+        SPACING * np.array([*divmod(n, across), 0, 0, 0, 0, 0], float) for n in range(copies)
+    ]
     waiting = {"velocity": Velocity(), "material": "object", "scatter": None, "attach_to": None}
     objects = {
-        f"copy{n}": part.model_copy(update=waiting | {"pose": Pose.of(matrix_of(at + starts[0][2]))})
+        f"copy{n}": part.model_copy(
+            update=waiting | {"pose": Pose.of(matrix_of(at + starts[0][2]))}
+        )
         for n, at in enumerate(origins)
     }
-    clock = Clock.model_construct(engine=engine, step=step, tick=starts[0][0] * step)  # type: ignore[arg-type]
+    clock = Clock.model_construct(engine=engine, step=step, tick=starts[0][0] * step)
     scenario, paths = Scenario(physics=clock, world=World(objects=objects)), []
     with closing(physics_for(scenario, build_scene(scenario, ()))) as physics:
         for first in range(0, len(starts), copies):

@@ -6,12 +6,14 @@ from tandem_sim.simulation import Simulation
 
 
 class Rig:
-    """`objects` holds the tracker's latest report of each; `tracked` names all that it may report."""
+    """`objects` holds the tracker's latest report of each. `tracked` names all that it knows."""
 
     def __init__(self, simulation: Simulation) -> None:
         self.simulation, scenario = simulation, simulation.scenario
         self.tick_seconds = scenario.physics.tick
-        self.signals: dict[str, ArmSignals] = {n: it.arm.signals for n, it in simulation.arms.items()}
+        self.signals: dict[str, ArmSignals] = {
+            n: it.arm.signals for n, it in simulation.arms.items()
+        }
         objects = scenario.world.objects
         self.tracked = [name for name, it in objects.items() if it.moves and scenario.tracker]
         self.objects: dict[str, Array] = {}
@@ -28,4 +30,6 @@ class Rig:
     def step(self) -> None:
         self.simulation.step()
         if seen := self.simulation.sightings.get(None):
-            self.objects = self.objects | {n: place_and_angles(it) for n, it in seen.objects.items()}
+            self.objects = self.objects | {
+                n: place_and_angles(it) for n, it in seen.objects.items()
+            }

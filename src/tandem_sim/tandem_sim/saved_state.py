@@ -1,4 +1,4 @@
-"""The state of a run at one tick, from which another can start. docs/controllers.md has the layout."""
+"""The state of a run from which another can start. docs/controllers.md has the layout."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -30,16 +30,22 @@ def write_state(path: Path, rig: Rig, earlier: Sequence[Readings]) -> None:
             group["twist"] = simulation.physics.twists([body.name])[0]
         file["readings/time"] = [it.time for it in earlier]
         for name in rig.tracked:
-            file[f"readings/objects/{name}"] = [it.objects.get(name, np.full(6, np.nan)) for it in earlier]
+            file[f"readings/objects/{name}"] = [
+                it.objects.get(name, np.full(6, np.nan)) for it in earlier
+            ]
         for name, equipment in simulation.equipment.items():
             file[f"arms/{name}"] = equipment.driver.states.T
             cup = equipment.suction and equipment.suction.state()
             notes = {"joints": equipment.driver.names, "events": equipment.events, "suction": cup}
             file[f"arms/{name}"].attrs["equipment"] = json.dumps(notes)
             for field in _FIELDS:
-                file[f"readings/arms/{name}/{field}"] = [getattr(it.arms[name], field) for it in earlier]
+                file[f"readings/arms/{name}/{field}"] = [
+                    getattr(it.arms[name], field) for it in earlier
+                ]
             for sensor in rig.signals[name].sensors:
-                file[f"readings/arms/{name}/sensors/{sensor}"] = [it.arms[name].sensors[sensor] for it in earlier]
+                file[f"readings/arms/{name}/sensors/{sensor}"] = [
+                    it.arms[name].sensors[sensor] for it in earlier
+                ]
 
 
 def open_state(path: Path) -> h5py.File:
@@ -55,6 +61,15 @@ def open_state(path: Path) -> h5py.File:
     return file
 
 
+def describe_state(path: Path) -> dict[str, object]:
+    with open_state(path) as file:
+        try:
+            time = round(float(file.attrs["tick"] * file.attrs["tick_s"]), 9)
+            return {"time_s": time, "arms": list(file["arms"]), "objects": list(file["objects"])}
+        except (KeyError, TypeError) as error:
+            raise InputError(f"is incomplete: {error}", path) from None
+
+
 def restore_state(path: Path, rig: Rig) -> list[Readings]:
     """Puts a new rig into the state, and returns what the controller had read until then.
 
@@ -64,7 +79,9 @@ def restore_state(path: Path, rig: Rig) -> list[Readings]:
     with open_state(path) as file:
         try:
             _check_fit(file, rig, path)
-            for body in (it for it in simulation.scene.bodies if it.inertia and it.name in file["objects"]):
+            for body in (
+                it for it in simulation.scene.bodies if it.inertia and it.name in file["objects"]
+            ):
                 saved = file["objects"][body.name]
                 start, pose = matrix_of(saved["start"][:]), matrix_of(saved["pose"][:])
                 pose[:3, 3] += body.pose[:3, 3] - start[:3, 3]
@@ -73,7 +90,9 @@ def restore_state(path: Path, rig: Rig) -> list[Readings]:
             for name, equipment in simulation.equipment.items():
                 notes = json.loads(file["arms"][name].attrs["equipment"])
                 simulation.physics.set_joints(name, file["arms"][name][:])
-                equipment.events |= {k: it for k, it in notes["events"].items() if k in equipment.events}
+                equipment.events |= {
+                    k: it for k, it in notes["events"].items() if k in equipment.events
+                }
                 if equipment.suction and notes["suction"]:
                     equipment.suction.restore(notes["suction"])
             earlier = list(_readings(file["readings"], rig))
@@ -102,7 +121,9 @@ def _readings(group: Any, rig: Rig) -> Iterator[Readings]:
     }
     for n, time in enumerate(group["time"][:].tolist()):
         arms = {
-            arm: ArmReading(places[n], speeds[n], torques[n], {k: it[n] for k, it in sensors[arm].items()})
+            arm: ArmReading(
+                places[n], speeds[n], torques[n], {k: it[n] for k, it in sensors[arm].items()}
+            )
             for arm, (places, speeds, torques) in joints.items()
         }
         yield Readings(time, arms, {k: it[n] for k, it in objects.items() if np.isfinite(it[n, 0])})

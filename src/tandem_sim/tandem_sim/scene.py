@@ -123,7 +123,8 @@ def build_scene(scenario: Scenario, figures: tuple[Figure, ...]) -> Scene:
         timetable = Timetable(scenario, name) if part.travel else None
         if timetable:
             pose[:3, 3] = timetable.at(0.0)
-        motion = part.belt and part.belt.speed, timetable, part.velocity and part.velocity.twist()
+        twist = part.velocity.twist() if part.velocity else None
+        motion = part.belt.speed if part.belt else None, timetable, twist
         bodies.append(Body(name, pose, parts, part_inertia(part), *motion, name in watched))
     late = {name: part.arrives for name, part in world.objects.items() if part.arrives}
     return Scene(

@@ -10,11 +10,11 @@ import numpy as np
 from tandem_core.errors import InputError, RunError, suggestion
 from tandem_core.frames import Array, matrix_of
 from tandem_core.scenario import Scenario
+from tandem_core.scenario.scatter import scattered
 from tandem_geometry.figure import Figure
 from tandem_geometry.sighting import Sighting
 from tandem_sim.arm_driver import ArmDriver
 from tandem_sim.arm_equipment import ArmEquipment
-from tandem_core.scenario.scatter import scattered
 from tandem_sim.layout import Layout
 from tandem_sim.lighting import daylight
 from tandem_sim.machinery import Belt, Traveller
@@ -70,7 +70,9 @@ class Simulation:
         self._cups = [it.suction for it in self.equipment.values() if it.suction]
         self._watched = {body.name for body in scene.bodies if body.is_watched}
         objects = scenario.world.objects
-        self._belts = {name: Belt(name, it.belt, physics) for name, it in objects.items() if it.belt}
+        self._belts = {
+            name: Belt(name, it.belt, physics) for name, it in objects.items() if it.belt
+        }
         self._travellers = [
             Traveller(it, it.timetable, physics) for it in scene.bodies if it.timetable
         ]

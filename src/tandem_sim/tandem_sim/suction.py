@@ -47,7 +47,9 @@ class Suction:
             for body in loose
         }
         self._sizes = np.array([_extent(self._shapes[body.name]) for body in loose])
-        self._springs = np.array([cup.stiffness, cup.damping, cup.bending_stiffness, cup.bending_damping])
+        self._springs = np.array(
+            [cup.stiffness, cup.damping, cup.bending_stiffness, cup.bending_damping]
+        )
         self._bulks = {
             body.name: np.r_[it.mass, np.linalg.eigvalsh(it.tensor)[0], it.center]
             for body in loose
@@ -73,12 +75,18 @@ class Suction:
 
     def _look(self) -> None:
         present = self._physics.models(moving_only=True)
-        known = [(name, size) for name, size in zip(self._shapes, self._sizes, strict=True) if name in present]
+        known = [
+            (name, size)
+            for name, size in zip(self._shapes, self._sizes, strict=True)
+            if name in present
+        ]
         rows = self._physics.poses([self._link, *(name for name, _ in known)])
         lip = _frames(rows[:1])[0] @ self._offset[:, 3]
         away = np.linalg.norm(rows[1:, :3] - lip[:3], axis=1).tolist()
         room = FASTEST * self._step * self._look_every
-        self._near = [name for (name, size), it in zip(known, away, strict=True) if it < size + room]
+        self._near = [
+            name for (name, size), it in zip(known, away, strict=True) if it < size + room
+        ]
 
     def _meet(self, name: str) -> bool:
         """Applies the forces between cup and object, if there are any."""
@@ -119,7 +127,9 @@ class Suction:
         shear = math.sqrt(max(force @ force - pull**2, 0.0)) + abs(twist) / cup.radius
         peel = math.sqrt(max(torque @ torque - twist**2, 0.0))
         has_vacuum = self.is_on or self.vacuum > 0
-        return bool(has_vacuum and shear <= cup.lip_friction * pressed and peel <= cup.radius * pressed)
+        return bool(
+            has_vacuum and shear <= cup.lip_friction * pressed and peel <= cup.radius * pressed
+        )
 
     def state(self) -> dict[str, Any]:
         """As JSON can hold it."""
@@ -133,7 +143,9 @@ class Suction:
 
 
 def _extent(shapes: Array) -> float:
-    reach = np.linalg.norm(shapes["pose"][:, :3, 3], axis=1) + np.linalg.norm(shapes["half"], axis=1)
+    reach = np.linalg.norm(shapes["pose"][:, :3, 3], axis=1) + np.linalg.norm(
+        shapes["half"], axis=1
+    )
     return float(reach.max(initial=0.0))
 
 
@@ -143,17 +155,25 @@ def _softened(springs: Array, bulk: Array, frame: Array, point: Array, step: flo
 
     `bulk` is the object's mass, least moment and centre of mass.
     """
-    lever = vectors.length(vectors.minus(vectors.placed(frame, vectors.of(bulk[2:])), vectors.of(point)))
+    lever = vectors.length(
+        vectors.minus(vectors.placed(frame, vectors.of(bulk[2:])), vectors.of(point))
+    )
     gains = springs.copy()
     for first, inertia in ((0, 1 / (1 / bulk[0] + lever**2 / bulk[1])), (2, bulk[1])):
-        gains[first : first + 2] *= min(0.8 * inertia / (springs[first + 1] * step + springs[first] * step**2), 1.0)
+        gains[first : first + 2] *= min(
+            0.8 * inertia / (springs[first + 1] * step + springs[first] * step**2), 1.0
+        )
     return gains
 
 
 @compiled
 def _frames(rows: Array) -> Array:
     frames = np.zeros((len(rows), 4, 4))
-    frames[:, :3, :3], frames[:, :3, 3], frames[:, 3, 3] = turns.matrices(rows[:, 3:]), rows[:, :3], 1
+    frames[:, :3, :3], frames[:, :3, 3], frames[:, 3, 3] = (
+        turns.matrices(rows[:, 3:]),
+        rows[:, :3],
+        1,
+    )
     return frames
 
 
@@ -170,7 +190,7 @@ def _surface(shapes: Array, frame: Array, point: vectors.Vector) -> tuple[float,
 
 @compiled
 def _under_lip(shapes: Array, frame: Array, lip: Array, radius: float) -> tuple[float, Array, bool]:
-    """How deep the lip's centre is in the object, the surface's normal, and whether the rim fits."""
+    """How deep the lip's centre is in the object, its normal, and whether the rim fits."""
     gap, normal = _surface(shapes, frame, vectors.origin(lip))
     centre, fits = vectors.along(vectors.origin(lip), -gap, normal), True
     for number in range(8 if gap < 0 else 0):
@@ -192,11 +212,15 @@ def _lying_on(lip: Array, depth: float, normal: Array) -> Array:
 
 
 @compiled
-def _spring(frames: Array, twists: Array, lip: Array, rest: Array, gains: Array) -> tuple[Array, Array]:
+def _spring(
+    frames: Array, twists: Array, lip: Array, rest: Array, gains: Array
+) -> tuple[Array, Array]:
     """The force and torque on the object, at the lip's place of rest."""
     slip, spin = np.zeros(3), twists[0, 3:] - twists[1, 3:]
     for side, sign in enumerate((1.0, -1.0)):
-        slip += sign * (twists[side, :3] + np.cross(twists[side, 3:], rest[:3, 3] - frames[side, :3, 3]))
+        slip += sign * (
+            twists[side, :3] + np.cross(twists[side, 3:], rest[:3, 3] - frames[side, :3, 3])
+        )
     force = gains[0] * (lip[:3, 3] - rest[:3, 3]) + gains[1] * slip
     return force, gains[2] * np.array(kinematics.turn_between(rest, lip)) + gains[3] * spin
 

@@ -10,7 +10,16 @@ from pathlib import Path
 
 from tandem_core.resources import resource
 
-_PACKAGES = ("tandem_core", "ros-rclpy", "numpy", "scipy", "numba", "distributed", "optuna")
+_PACKAGES = (
+    "tandem_core",
+    "ros-rclpy",
+    "numpy",
+    "scipy",
+    "numba",
+    "distributed",
+    "optuna",
+    "mujoco-core",
+)
 _OWN = (
     *("agents", "bringup", "core", "evaluation", "geometry", "human", "manipulation"),
     *("navigation", "perception", "rdf", "ros", "sim", "studies", "web"),
@@ -34,7 +43,7 @@ def versions() -> dict[str, str]:
     found = {"tandem_code": code_digest(), "python": platform.python_version()}
     for name in _PACKAGES:
         with suppress(metadata.PackageNotFoundError):
-            found[name.removesuffix("_core")] = metadata.version(name)
+            found[name.removesuffix("_core").removesuffix("-core")] = metadata.version(name)
     # Gazebo's Python modules carry no version, so this is from conda's record.
     for record in Path(sys.prefix, "conda-meta").glob("gz-sim-[0-9]*.json"):
         found["gz-sim"] = record.stem.split("-")[2]

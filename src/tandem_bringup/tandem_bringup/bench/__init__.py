@@ -2,6 +2,7 @@
 
 from tandem_bringup.bench.agents_bench import bench_agents
 from tandem_bringup.bench.arm_bench import bench_arm_control
+from tandem_bringup.bench.click_bench import bench_click
 from tandem_bringup.bench.people_bench import bench_people
 from tandem_bringup.bench.scenario_bench import (
     bench_arms_scenario,
@@ -10,6 +11,7 @@ from tandem_bringup.bench.scenario_bench import (
 )
 from tandem_bringup.bench.score import Score
 from tandem_bringup.bench.study_bench import bench_study
+from tandem_bringup.bench.toss_bench import bench_toss
 from tandem_core.errors import InputError, suggestion
 
 BENCHMARKS = {
@@ -20,6 +22,8 @@ BENCHMARKS = {
     "agents": bench_agents,
     "wing": bench_team_scenario,
     "study": bench_study,
+    "click": bench_click,
+    "toss": bench_toss,
 }
 
 

@@ -31,7 +31,7 @@ def bench_study(name: str, seconds: float) -> list[Score]:
         Path(folder, "cell.json").write_text(json.dumps(CELL))
         bench = _Bench(Path(folder))
         say("measuring runs of a falling box on one worker, on two, and without a study")
-        runner, runs = f"{MODULE}:gazebo_run", round(GAZEBO_RUNS * seconds)
+        runner, runs = f"{MODULE}:real_run", round(GAZEBO_RUNS * seconds)
         # In this order, a machine that grows slower or faster favours neither.
         first, *pairs, last = (bench.study(runner, runs * it // 2, it) for it in (1, 2, 2, 1))
         one, two = _mean([first, last]), _mean(pairs)
@@ -71,12 +71,12 @@ class _Bench:
         self._folder = folder
 
     def study(self, runner: str, runs: int, workers: int) -> Measured:
-        return _answer(self._start("study", runner, runs, workers))
+        return answer_of(self._start("study", runner, runs, workers))
 
     def bare(self, runner: str, runs: int) -> Measured:
         """The mean of two processes that only call the runner."""
         both = [self._start("bare", runner, runs // 2, 1) for _ in range(2)]
-        return _mean([_answer(process) for process in both])
+        return _mean([answer_of(process) for process in both])
 
     def _start(self, what: str, runner: str, runs: int, workers: int) -> Any:
         own = Path(tempfile.mkdtemp(dir=self._folder))
@@ -87,7 +87,7 @@ class _Bench:
         return subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
 
 
-def _answer(process: Any) -> Measured:
+def answer_of(process: Any) -> Measured:
     text = process.communicate()[0]
     if process.returncode:
         raise RunError("a measurement broke off; its own message is above")

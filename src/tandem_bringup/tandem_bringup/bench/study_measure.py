@@ -53,7 +53,7 @@ def _hashing(job: Job, _place: Place, rounds: int) -> Ending:
 
 empty_run = _clocked(partial(_hashing, rounds=1))
 short_run = _clocked(partial(_hashing, rounds=SHORT_ROUNDS))
-gazebo_run = _clocked(lambda job, place: pkgutil.resolve_name(RUNNER)(job, place))
+real_run = _clocked(lambda job, place: pkgutil.resolve_name(RUNNER)(job, place))
 
 
 class Silence:

@@ -7,13 +7,15 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
-from tandem_bringup.isolation import Domain
-from tandem_bringup.loading import load_runnable
 from tandem_bringup.baseline import run_baseline
-from tandem_bringup.runners import run_here
+from tandem_bringup.isolation import Domain
+from tandem_bringup.loading import runnable_with_source
 from tandem_bringup.plan import RunPlan, plan_run
+from tandem_bringup.runners import run_here
 from tandem_bringup.stop import NoStop
+from tandem_bringup.studies.free_flight import Flights, is_free_flight
 from tandem_core.errors import InputError
+from tandem_core.scenario import Scenario
 from tandem_evaluation.recording import Recording
 from tandem_evaluation.results import result_of, write_results
 from tandem_evaluation.scoring import score
@@ -27,15 +29,30 @@ GROWTH = 500_000
 # A run's nodes refer to each other, and the lockstep runner hides them from the collector.
 COLLECT_EVERY = 25
 
-_runs = count(1)
+_runs, _flights = count(1), Flights()
 
 
 def run_job(job: Job, place: Place) -> Ending:
     keep_worlds()
-    try:
-        scenario = load_runnable(place.scenarios / job.scenario, job.overrides, job.seed)
-    except InputError as error:
-        return Ending(outcome_of(error, place))
+    flown = None if place.traces == "all" else _flights.again(job, place)
+    if flown is None or _is_kept(flown.success, place):
+        try:
+            path = place.scenarios / job.scenario
+            scenario, source = runnable_with_source(path, job.overrides, job.seed)
+        except InputError as error:
+            return Ending(outcome_of(error, place))
+        if flown is None and place.traces != "all" and is_free_flight(scenario):
+            flown = _flights.first(job, scenario, source, place)
+        if flown is None or _is_kept(flown.success, place):
+            return _recorded(job, scenario, place)
+    return Ending(flown)
+
+
+def _is_kept(success: bool, place: Place) -> bool:
+    return place.traces == "all" or (place.traces == "failed" and not success)
+
+
+def _recorded(job: Job, scenario: Scenario, place: Place) -> Ending:
     try:
         plan = plan_run(scenario, place.out)
     except InputError as error:
@@ -51,7 +68,7 @@ def run_job(job: Job, place: Place) -> Ending:
     with Recording(plan.out / "run.h5") as recording:
         scored = score(recording, scenario)
         result = result_of(recording, scenario, scored.verdict)
-        if place.traces == "all" or (place.traces == "failed" and not result.success):
+        if _is_kept(result.success, place):
             write_results(plan.out, recording, scenario, scored, result, Path(f"runs/{job.run}"))
             files = files_in(plan.out)
     verdict = result.reason, result.success, result.trace_sha256, result.sim_seconds
@@ -77,6 +94,10 @@ def _leaves_its_mark(plan: RunPlan) -> bool:
     """The renderer starts once in a process, and plug-ins and constraints may keep any state."""
     scenario = plan.scenario
     renders = any(robot.renders for robot in scenario.robots.values())
-    if (spec := scenario.arm_controller) and scenario.physics.engine == "mujoco" and not plan.needs_ros:
+    if (
+        (spec := scenario.arm_controller)
+        and scenario.physics.engine == "mujoco"
+        and not plan.needs_ros
+    ):
         return bool(spec.file or any(arm.constraints for arm in scenario.arms.values()))
     return bool(renders or scenario.arms or scenario.has_linked_data)

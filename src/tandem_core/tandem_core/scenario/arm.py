@@ -5,7 +5,16 @@ from typing import Literal
 from pydantic import Field
 
 from tandem_core.scenario.action import MAX_ACTIONS
-from tandem_core.scenario.mechanism import JointModel, JointNoise, Loop, Mechanism, Sensor, Signals, SuctionCup, Tool
+from tandem_core.scenario.mechanism import (
+    JointModel,
+    JointNoise,
+    Loop,
+    Mechanism,
+    Sensor,
+    Signals,
+    SuctionCup,
+    Tool,
+)
 from tandem_core.scenario.values import Coordinate, File, Key, Length, Name, Pose, Spec
 
 Align = Literal["pose", "axis", "position"]

@@ -33,7 +33,9 @@ def _described(value: Any, field: FieldInfo, key: Key) -> Iterator[dict[str, obj
             "name": dotted(key),
             "value": value.name if is_file else value,
             "type": "file" if is_file else _TYPES[type(value)],
-            "unit": "degrees" if str(key[-1]).endswith("_deg") else _unit([field, field.annotation]),
+            "unit": "degrees"
+            if str(key[-1]).endswith("_deg")
+            else _unit([field, field.annotation]),
             "description": field.description or "",
         }
 

@@ -25,7 +25,9 @@ def check_impact_lab(scenario: Scenario, source: Source) -> None:
     materials = Materials(scenario)
     for it in materials.declared:
         if it.pair != materials.pairs[frozenset((it.own, it.other))]:
-            last = [each for each in materials.declared if {each.own, each.other} == {it.own, it.other}]
+            last = [
+                each for each in materials.declared if {each.own, each.other} == {it.own, it.other}
+            ]
             cause = f"differs from {dotted(last[-1].key)}, for the same two materials"
             raise source.error(it.key, f"{cause}; give one side a `material` of its own")
 

@@ -40,7 +40,7 @@ class Sensor(Spec):
     """A sensor at the origin of a link, which reports along that link's axes."""
 
     kind: Literal["force_torque", "imu"]
-    """The wrench that all beyond the link's origin puts on the sensor; or specific force and spin."""
+    """The wrench of all that is beyond the link's origin; or specific force and spin."""
     link: str
     """Where it is."""
     linear_noise: float = quantity("N or m/s2", 0.0, ge=0, le=1e4)

@@ -39,7 +39,9 @@ def save_scenario(scenario: Scenario, path: Path) -> None:
 
 def model_text(model: Spec, works_with: str, comment: str) -> str:
     """A model file with the keys that the model was given, which names no other file."""
-    given = {name: it for name, it in _plain(model, Path()).items() if name in model.model_fields_set}
+    given = {
+        name: it for name, it in _plain(model, Path()).items() if name in model.model_fields_set
+    }
     header = {"format_version": 1, "works_with": _Quoted(works_with)}
     return f"# {comment}\n{_yaml_text(header | given)}"
 

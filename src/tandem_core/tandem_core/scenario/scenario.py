@@ -64,7 +64,7 @@ class Scenario(Spec):
     arm_controller: ArmController | None = None
     early_exits: EarlyExits | None = None
     baseline: Annotated[tuple[str, ...], IF_SET] = Field(default=(), max_length=1000)
-    """Changes, as `--set` takes them, for a second run whose cycle time is shown beside this one's."""
+    """Changes, as `--set` takes them, for a second run to compare the cycle time with."""
     start_from: File | None = None
     """A state that `tandem save` wrote."""
 

@@ -5,7 +5,18 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tandem_core.scenario.contact import ContactPair
-from tandem_core.scenario.values import IF_SET, quantity, Color, Coordinate, File, Length, Name, Point, Pose, Spec
+from tandem_core.scenario.values import (
+    IF_SET,
+    Color,
+    Coordinate,
+    File,
+    Length,
+    Name,
+    Point,
+    Pose,
+    Spec,
+    quantity,
+)
 
 BELT_ACCELERATION = 0.5  # metres per second squared
 

@@ -20,7 +20,9 @@ def alarms_in(arm: InstalledArm, blocks: Iterable[Log]) -> list[Impact]:
     for times, states, expected in blocks:
         whole = np.isfinite(states).all(axis=(1, 2))
         rows = np.ascontiguousarray(states[whole])
-        for time, state, expects in zip(times[whole].tolist(), rows, expected[whole].tolist(), strict=True):
+        for time, state, expects in zip(
+            times[whole].tolist(), rows, expected[whole].tolist(), strict=True
+        ):
             if impact := monitor.update(time, state[0], state[1], state[2], expects):
                 alarms.append(impact)
     return alarms

@@ -83,7 +83,9 @@ def _incidents(recording: Recording, scenario: Scenario, meetings: list[Meeting]
                 if it.arm == name and -1e-9 <= alarm.noticed - it.time <= DEAD_TIME
             ]
             cause = causes[0] if causes else None
-            incidents.append(Incident(cause.time if cause else alarm.time, name, cause, alarm, cause in waiting))
+            incidents.append(
+                Incident(cause.time if cause else alarm.time, name, cause, alarm, cause in waiting)
+            )
             waiting = [it for it in waiting if it is not cause]
         incidents += [Incident(it.time, name, it, None, True) for it in waiting]
     return sorted(incidents, key=lambda it: it.time)
@@ -95,7 +97,9 @@ def _monitor_metrics(incidents: list[Incident], in_time: float) -> Metrics:
     errors = [abs(it.alarm.time - it.time) for it in impacts if it.alarm]
     return {
         "impacts": len(impacts),
-        "impact_speed_max_m_s": max((it.meeting.speed for it in impacts if it.meeting), default=None),
+        "impact_speed_max_m_s": max(
+            (it.meeting.speed for it in impacts if it.meeting), default=None
+        ),
         "impacts_detected": sum(delay <= in_time + 1e-9 for delay in delays),
         "detection_delay_max_s": max(delays, default=None),
         "timing_error_max_s": max(errors, default=None),

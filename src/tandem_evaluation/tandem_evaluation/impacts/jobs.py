@@ -30,8 +30,14 @@ def score_toss(job: Toss, world: World, times: Array, paths: Paths) -> Verdict:
     path, belt = paths[job.object], world.objects[job.onto]
     frame, target = part_anchor(world, job.onto)[1], top_point(world, job.onto, job.target)
     surface, local = _outline(world, job.onto), np.linalg.inv(frame) @ path
-    is_over = ((local[:, :2, 3] > surface.min(0)[:2]) & (local[:, :2, 3] < surface.max(0)[:2])).all(1)
-    gaps = (local[:, 2, :3] @ _outline(world, job.object).T).min(1) + local[:, 2, 3] - surface[:, 2].max()
+    is_over = ((local[:, :2, 3] > surface.min(0)[:2]) & (local[:, :2, 3] < surface.max(0)[:2])).all(
+        1
+    )
+    gaps = (
+        (local[:, 2, :3] @ _outline(world, job.object).T).min(1)
+        + local[:, 2, 3]
+        - surface[:, 2].max()
+    )
     on_belt = is_over & (np.abs(gaps) < TOUCHING)
     # It may pass through that band between two states.
     landings = np.flatnonzero(is_over & (gaps < TOUCHING))
@@ -42,10 +48,16 @@ def score_toss(job: Toss, world: World, times: Array, paths: Paths) -> Verdict:
     earlier = max(int(np.searchsorted(times, times[-1] - 0.05)) - 1, 0)
     velocity = (local[-1, :3, 3] - local[earlier, :3, 3]) / max(times[-1] - times[earlier], 1e-9)
     assert belt.belt is not None
-    stays = bool(on_belt[-1] and math.dist(velocity, (belt.belt.speed_at(times[-1]), 0, 0)) < RIDING)
+    stays = bool(
+        on_belt[-1] and math.dist(velocity, (belt.belt.speed_at(times[-1]), 0, 0)) < RIDING
+    )
     reason = f"{job.object} landed {100 * error:.1f} cm from its target"
     reason += " and stayed on the belt" if stays else ", and did not come to rest on the belt"
-    return Verdict(stays and error <= job.tolerance, reason, {"landed": True, "landing_error_m": error, "stays_on_belt": stays})
+    return Verdict(
+        stays and error <= job.tolerance,
+        reason,
+        {"landed": True, "landing_error_m": error, "stays_on_belt": stays},
+    )
 
 
 def score_boxing(job: Boxing, world: World, paths: Paths) -> Verdict:
@@ -58,12 +70,20 @@ def score_boxing(job: Boxing, world: World, paths: Paths) -> Verdict:
             wanted = replace(box, size=shape.size, pose=tote @ transform(slot.centre)).hull_points()
             gaps.append(float(np.linalg.norm(corners[:, None] - wanted, axis=2).min(1).max()))
     packed = sum(gap <= job.tolerance for gap in gaps)
-    metrics = {"items_packed": packed, "items_total": len(job.items), "gap_max_m": max(gaps, default=None)}
-    reason = f"packed {packed} of {counted(len(job.items), 'item')} within {1000 * job.tolerance:g} mm"
+    metrics = {
+        "items_packed": packed,
+        "items_total": len(job.items),
+        "gap_max_m": max(gaps, default=None),
+    }
+    reason = (
+        f"packed {packed} of {counted(len(job.items), 'item')} within {1000 * job.tolerance:g} mm"
+    )
     return Verdict(packed == len(job.items), reason, metrics)
 
 
-def score_grab(job: Grab, world: World, paths: Paths, meetings: Sequence[Meeting], is_gentle: bool) -> Verdict:
+def score_grab(
+    job: Grab, world: World, paths: Paths, meetings: Sequence[Meeting], is_gentle: bool
+) -> Verdict:
     path = paths[job.object]
     lifted = float(path[-1, 2, 3] - part_anchor(world, job.object)[1][2, 3]) if len(path) else 0.0
     on_box = [it for it in meetings if it.other.partition("/")[0] == job.object]
@@ -73,5 +93,7 @@ def score_grab(job: Grab, world: World, paths: Paths, meetings: Sequence[Meeting
     if slowest is None:
         return Verdict(False, f"the arms did not both meet {job.object}", metrics)
     is_fast = is_gentle or slowest >= job.least_speed
-    reason = f"met {job.object} at {slowest:.2f} m/s or more, and lifted it by {100 * lifted:.1f} cm"
+    reason = (
+        f"met {job.object} at {slowest:.2f} m/s or more, and lifted it by {100 * lifted:.1f} cm"
+    )
     return Verdict(is_fast and lifted >= LIFTED * job.lift, reason, metrics)

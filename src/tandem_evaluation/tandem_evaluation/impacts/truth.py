@@ -40,7 +40,9 @@ def meetings_of(recording: Recording, scenario: Scenario) -> list[Meeting]:
     normals, holders = recording.contact_normals(), _holders(events, models, scenario.arms)
     faces: dict[tuple[int, int], list[tuple[float, Array]]] = defaultdict(list)
     meetings = []
-    for (time, a, b, _), position, normal in zip(events.tolist(), events["position"], normals, strict=True):
+    for (time, a, b, _), position, normal in zip(
+        events.tolist(), events["position"], normals, strict=True
+    ):
         known = faces[min(a, b), max(a, b)]
         same = [n for n, (_, it) in enumerate(known) if abs(it @ normal) > SAME_FACE]
         is_new = all(time - known[n][0] > APART for n in same)
@@ -54,7 +56,9 @@ def meetings_of(recording: Recording, scenario: Scenario) -> list[Meeting]:
             arms = {models[own]} & scenario.arms.keys()
             if not arms and models[other] not in scenario.arms:
                 arms = holders[time, models[own]]
-            meetings += [Meeting(time, arm, names[own], names[other], speed) for arm in sorted(arms)]
+            meetings += [
+                Meeting(time, arm, names[own], names[other], speed) for arm in sorted(arms)
+            ]
     return meetings
 
 
@@ -67,7 +71,9 @@ def impacts_among(meetings: list[Meeting]) -> list[Meeting]:
     return impacts
 
 
-def _holders(events: Array, models: list[str], arms: Collection[str]) -> dict[tuple[float, str], set[str]]:
+def _holders(
+    events: Array, models: list[str], arms: Collection[str]
+) -> dict[tuple[float, str], set[str]]:
     """The arms that touch each model at each time."""
     holders: dict[tuple[float, str], set[str]] = defaultdict(set)
     for time, a, b, _ in events.tolist():
@@ -78,7 +84,12 @@ def _holders(events: Array, models: list[str], arms: Collection[str]) -> dict[tu
 
 
 def _closing(
-    recording: Recording, scenario: Scenario, parts: tuple[str, str], time: float, point: Array, normal: Array
+    recording: Recording,
+    scenario: Scenario,
+    parts: tuple[str, str],
+    time: float,
+    point: Array,
+    normal: Array,
 ) -> float:
     """Along the normal, in the tick before."""
     tick = recording.tick_seconds

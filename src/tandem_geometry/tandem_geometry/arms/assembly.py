@@ -77,7 +77,11 @@ def check_names(part: Mechanism, urdf: Urdf, key: Key, is_tool: bool = False) ->
             raise ArmError((*key, "loops", name), "joins two links that are fixed to each other")
     for name, sensor in part.sensors.items():
         _require(sensor.link, links, "link", (*key, "sensors", name, "link"))
-        if sensor.kind == "force_torque" and not is_tool and urdf.carrier(sensor.link)[0] == urdf.root:
+        if (
+            sensor.kind == "force_torque"
+            and not is_tool
+            and urdf.carrier(sensor.link)[0] == urdf.root
+        ):
             raise ArmError((*key, "sensors", name, "link"), "must be beyond the arm's first joint")
         if name in _TAKEN:
             raise ArmError((*key, "sensors", name), "has the name of one of an arm's topics")
@@ -91,7 +95,10 @@ def signals_of(spec: Arm, urdf: Urdf, tip: str) -> ArmSignals:
     sensors |= {SEALED: "switch"} if spec.suction else {}
     reported: tuple[str, ...] = JOINT_SENSORS
     if wanted := spec.signals:
-        for field, valid, what in (("controls", joints, "driven joint"), ("outputs", sensors, "sensor")):
+        for field, valid, what in (
+            ("controls", joints, "driven joint"),
+            ("outputs", sensors, "sensor"),
+        ):
             names = getattr(wanted, field) or ()
             for index, name in enumerate(names):
                 _require(name, list(valid), what, ("signals", field, index))

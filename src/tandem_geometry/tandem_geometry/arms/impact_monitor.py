@@ -10,7 +10,7 @@ from tandem_geometry.arms import dynamics, kinematics
 from tandem_geometry.arms.chain import Chain
 from tandem_geometry.compiled import compiled, compiled_lean
 
-# Samples: the longest window in which an impact is sought, and those before it that it is set against.
+# Samples: the longest window in which an impact is sought, and those before that it is set against.
 WINDOW, BEFORE = 5, 8
 # Of the squared, whitened change. Noise alone exceeds it less than once in a billion windows.
 THRESHOLD = 70.0
@@ -60,14 +60,22 @@ class ImpactMonitor:
     ) -> Impact | None:
         """`expects` says whether the controller is counting on an impact just now."""
         state = time, positions, velocities, torques
-        window = _advance(self._bodies, self._history, self._rattles, *state, *self._noise, self._jacobian, self._change)
+        window = _advance(
+            self._bodies,
+            self._history,
+            self._rattles,
+            *state,
+            *self._noise,
+            self._jacobian,
+            self._change,
+        )
         if not window or time < self._quiet_until:
             return None
         self._quiet_until = time + DEAD_TIME
         return Impact(float(self._history[-window, 0]), time, self._on_tip(self._change), expects)
 
     def force(self) -> Array:
-        """The newtons on the tip that would explain the latest samples, a load's weight included."""
+        """The newtons on the tip that explain the latest samples, a load's weight included."""
         history, dofs = self._history, len(self._change)
         if np.isnan(history[1, -1]):
             return np.zeros(3)
@@ -100,9 +108,15 @@ def _advance(
     kinematics.place_tip(bodies, positions, frames, jacobian)
     mass, earlier = dynamics.mass_matrix(bodies, frames, dofs), history[-1, 1 : 1 + dofs].copy()
     bias = dynamics.efforts(bodies, frames, earlier, np.zeros(dofs))
-    unexplained = (mass * (velocities - earlier)).sum(axis=1) + (time - history[-1, 0]) * (bias - torques)
+    unexplained = (mass * (velocities - earlier)).sum(axis=1) + (time - history[-1, 0]) * (
+        bias - torques
+    )
     history[:-1] = history[1:].copy()
-    history[-1, 0], history[-1, 1 : 1 + dofs], history[-1, 1 + dofs :] = time, velocities, unexplained
+    history[-1, 0], history[-1, 1 : 1 + dofs], history[-1, 1 + dofs :] = (
+        time,
+        velocities,
+        unexplained,
+    )
     if np.isnan(history[1, -1]):
         return 0
     scatter, impulses = speed_noise**2 * (mass @ mass), history[:, 1 + dofs :]
@@ -117,12 +131,16 @@ def _advance(
         start, first = len(history) - 1 - window, len(history) - 1 - window - BEFORE
         seconds = time - history[start, 0]
         ratio = seconds / (history[start, 0] - history[first, 0])
-        change = impulses[start + 1 :].sum(axis=0) - ratio * impulses[first + 1 : start + 1].sum(axis=0)
+        change = impulses[start + 1 :].sum(axis=0) - ratio * impulses[first + 1 : start + 1].sum(
+            axis=0
+        )
         # Of the velocities' noise, only that at the ends of each sum is left.
         own = seconds**2 * (torque_noise**2 * (1 / window + 1 / BEFORE) + doubt**2)
         size = _whitened(change, (1 + (1 + ratio) ** 2 + ratio**2) * scatter, own)
         if size > best:
-            loss = -(change @ history[start, 1 : 1 + dofs]) / np.sqrt(_whitened(change, mass, 0 * own))
+            loss = -(change @ history[start, 1 : 1 + dofs]) / np.sqrt(
+                _whitened(change, mass, 0 * own)
+            )
             if loss > LEAST_LOSS or size > BLOW * threshold:
                 best, length = size, window
                 found[:] = change

@@ -12,8 +12,8 @@ from tandem_core.materials import TOOL
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.arm import Arm
 from tandem_core.scenario.world import World
-from tandem_geometry.arms import anatomy, kinematics, postures
 from tandem_core.signals import ArmSignals
+from tandem_geometry.arms import anatomy, kinematics, postures
 from tandem_geometry.arms.assembly import ArmError, assembled_urdf, links_beyond, signals_of
 from tandem_geometry.arms.chain import Chain
 from tandem_geometry.arms.chain_building import build_chain

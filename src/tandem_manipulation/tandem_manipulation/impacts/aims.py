@@ -15,7 +15,7 @@ from tandem_manipulation.planning.soft import GOAL_GAIN, TURN_LENGTH
 
 TIP_ACCELERATION = 4.0  # metres per second squared
 RAMP = 0.17  # seconds in which a joint may get from rest to its speed
-# Of a joint's speed limit, per second: a little less than the hard limit, so that ways stay straight.
+# Of a joint's speed limit, per second: a little under the hard limit, so that ways stay straight.
 JOINT_ACCELERATION = 0.95 / RAMP
 _SCALE = np.repeat([1.0, TURN_LENGTH], 3)
 
@@ -77,7 +77,9 @@ class ImpactLimits(HardConstraint):
     def predict(self, robot: Robot) -> tuple[Array, Array]:
         """The joints' jumps in velocity and their torques, for each m/s of the tip."""
         row, dofs = self.direction @ robot.jacobian[:3], len(robot.positions)
-        yielding = np.linalg.solve(dynamics.mass_matrix(robot.chain.bodies, robot.frames, dofs), row)
+        yielding = np.linalg.solve(
+            dynamics.mass_matrix(robot.chain.bodies, robot.frames, dofs), row
+        )
         impulse = (1 + self.bounds.restitution) / max(row @ yielding, 1e-9)
         return -impulse * yielding, impulse * row / self.bounds.impact_time
 
@@ -86,7 +88,7 @@ class ImpactLimits(HardConstraint):
         still, row = np.zeros(len(jumps)), self.direction @ robot.jacobian[:3]
         holding = np.abs(dynamics.efforts(chain.bodies, robot.frames, still, still))
         spare = np.maximum(bounds.torque_share * chain.effort - holding, 1e-3)
-        load = max(np.abs(jumps).max() / bounds.velocity_jump, (np.abs(torques) / spare).max())
-        robot.require(row, high=1 / max(load, 1e-9))
+        load = np.abs([jumps / bounds.velocity_jump, torques / spare]).max()
+        robot.require(row, high=1 / max(float(load), 1e-9))
         after = np.eye(len(jumps)) + np.outer(jumps, row)
         robot.require(after, -chain.speed, chain.speed)

@@ -4,10 +4,10 @@ import numpy as np
 
 from tandem_core.frames import Array, transform
 from tandem_geometry.packing import slots_of
-from tandem_manipulation.impacts.job import CREEP, DOWN, TRANSIT, JobController, Script, shifted
+from tandem_geometry.solids import part_solids
 from tandem_manipulation.impacts.aims import TipFlow
 from tandem_manipulation.impacts.flows import Arrival
-from tandem_geometry.solids import part_solids
+from tandem_manipulation.impacts.job import CREEP, DOWN, TRANSIT, JobController, Script, shifted
 
 HOVER = 0.008  # metres above the tote's floor at which an item slides into place
 OVER = 0.025  # metres by which it clears the tote's rim

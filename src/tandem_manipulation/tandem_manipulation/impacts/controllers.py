@@ -6,16 +6,30 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from tandem_core.errors import InputError, suggestion
+from tandem_core.frames import pose_row_of
 from tandem_core.own_code import blamed_on, load_names
 from tandem_core.random_streams import random_stream
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.arm_controller import ArmController
-from tandem_core.signals import ArmCommand, ArmSignals, Commands, Controller, Readings, command_fault
+from tandem_core.signals import (
+    ArmCommand,
+    ArmReading,
+    ArmSignals,
+    Commands,
+    Controller,
+    Readings,
+    command_fault,
+    place_and_angles,
+)
+from tandem_geometry.arms.installed import installed_arms
+from tandem_geometry.solids import part_anchor
 from tandem_manipulation.impacts.boxing import BoxingController
 from tandem_manipulation.impacts.grab import GrabController
 from tandem_manipulation.impacts.toss import TossController
+from tandem_manipulation.warm_up import warm_up
 
 Message = TypeVar("Message")
+REHEARSAL = 1.0  # seconds, in which the reference gets near to its first contact
 
 
 def make_controller(scenario: Scenario, signals: dict[str, ArmSignals]) -> Controller:
@@ -24,6 +38,22 @@ def make_controller(scenario: Scenario, signals: dict[str, ArmSignals]) -> Contr
     built_in = TossController if spec.toss else BoxingController if spec.box else GrabController
     controller = (_Own if spec.file else built_in)(scenario, signals)
     return _Remote(controller, spec) if spec.delay or spec.loss else controller
+
+
+def rehearse(scenario: Scenario) -> None:
+    """Compiles a built-in controller's code, for which a simulator in real time would not wait."""
+    if scenario.arm_controller is None or scenario.arm_controller.file:
+        return
+    warm_up()
+    arms, world = installed_arms(scenario), scenario.world
+    controller = make_controller(scenario, {name: arm.signals for name, arm in arms.items()})
+    objects = {it: place_and_angles(pose_row_of(part_anchor(world, it)[1])) for it in world.objects}
+    at_rest = {}
+    for name, arm in arms.items():
+        positions = np.array([arm.start[it] for it in arm.signals.joints])
+        at_rest[name] = ArmReading(positions, 0 * positions, 0 * positions, {})
+    for tick in range(round(REHEARSAL / scenario.physics.tick)):
+        controller.step(Readings(tick * scenario.physics.tick, at_rest, objects))
 
 
 class _Own(Controller):
@@ -48,7 +78,9 @@ class _Own(Controller):
     def step(self, readings: Readings) -> Commands:
         with blamed_on(self._file):
             given = self._controller.step(readings)
-            if not isinstance(given, dict) or not all(isinstance(it, ArmCommand) for it in given.values()):
+            if not isinstance(given, dict) or not all(
+                isinstance(it, ArmCommand) for it in given.values()
+            ):
                 raise TypeError("step must return an ArmCommand for each arm's name, or {}")
             commands = {
                 arm: ArmCommand(np.array(it.values, dtype=float).ravel(), dict(it.events))
@@ -61,7 +93,11 @@ class _Own(Controller):
 
 class _Wire(Generic[Message]):
     def __init__(self, spec: ArmController, tick: float, random: np.random.Generator) -> None:
-        self._delay, self._loss, self._random = (round(spec.delay / tick) - 0.5) * tick, spec.loss, random
+        self._delay, self._loss, self._random = (
+            (round(spec.delay / tick) - 0.5) * tick,
+            spec.loss,
+            random,
+        )
         self._under_way: deque[tuple[float, Message]] = deque()
 
     def send(self, time: float, message: Message) -> None:

@@ -38,7 +38,9 @@ class DrivenArm:
         self.robot.obstacles, self.robot.accelerations = arm.layout, self.robot.speeds / RAMP
         self.monitor = ImpactMonitor(arm.chain, spec.joint_noise)
         models = spec.all_joints
-        self._rotors = np.array([models[it].rotor_inertia if it in models else 0.0 for it in arm.chain.joints])
+        self._rotors = np.array(
+            [models[it].rotor_inertia if it in models else 0.0 for it in arm.chain.joints]
+        )
         self._fastest = min(FASTEST, DELAY_PHASE / round_trip)
         self._others = np.array([arm.start[name] for name in arm.signals.joints[self._dofs :]])
         self.positions, self.velocities = arm.chain.rest, np.zeros(self._dofs)
@@ -88,7 +90,10 @@ class DrivenArm:
         early = max(self._until - time - tick * (control == "position"), 0.0)
         places, speeds = _between(self._reference, robot.dt, early)
         if control == "torque":
-            reference, measured = (places, speeds, self._reference[2]), (self.positions, self.velocities)
+            reference, measured = (
+                (places, speeds, self._reference[2]),
+                (self.positions, self.velocities),
+            )
             gains = self._stiffness, self._damping, self._rotors
             values = _torques(robot.chain.bodies, *reference, *measured, *gains, self.push)
         elif control == "velocity":

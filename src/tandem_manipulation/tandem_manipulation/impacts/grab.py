@@ -33,7 +33,9 @@ class GrabController(JobController):
         for arm in self.arms:
             arm.carry(Inertia(share, np.zeros(3), np.zeros((3, 3))))
         tops = [shifted(arm.robot.tip, -job.lift * DOWN) for arm in self.arms]
-        yield from _together(*(self.move(arm, top, 0.003) for arm, top in zip(self.arms, tops, strict=True)))
+        yield from _together(
+            *(self.move(arm, top, 0.003) for arm, top in zip(self.arms, tops, strict=True))
+        )
 
     def _on_face(self, arm: DrivenArm, way: Array) -> Array:
         assert self.spec.grab is not None

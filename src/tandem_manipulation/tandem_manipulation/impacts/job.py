@@ -63,7 +63,9 @@ class JobController(Controller):
         self._tick = scenario.physics.tick
         self.period = max(round(PLANNING_PERIOD / self._tick), 1) * self._tick
         self.round_trip = self._tick + 2 * self.spec.delay
-        self.arms = [DrivenArm(installed_arm(scenario, it), self.round_trip) for it in self.spec.working]
+        self.arms = [
+            DrivenArm(installed_arm(scenario, it), self.round_trip) for it in self.spec.working
+        ]
         self.planner = Planner([arm.robot for arm in self.arms])
         self._belief, self._seen = Belief(scenario.world, scenario.tracker), dict[str, bytes]()
         self._learned = read_flows(self.spec.approach) if self.spec.approach else {}
@@ -177,7 +179,9 @@ class JobController(Controller):
                 arm.expects_impact, arm.impact, calm = True, None, against
             if distance < run_up + 3 * EXPECTED_WITHIN and limits not in arm.robot.aims:
                 arm.robot.aims = [*arm.robot.aims, limits]
-            if arm.expects_impact and (arm.impact or against > calm + enough or arm.is_sealed > was_sealed):
+            if arm.expects_impact and (
+                arm.impact or against > calm + enough or arm.is_sealed > was_sealed
+            ):
                 arm.halt()
                 return
             has_missed = arm.expects_impact and offset[:3] @ direction > MISSED_BY

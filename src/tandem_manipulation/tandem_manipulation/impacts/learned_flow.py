@@ -43,7 +43,7 @@ class LearnedFlow:
 
 
 def learn_flow(motions: Sequence[tuple[Array, Array]]) -> LearnedFlow:
-    """Each motion is its positions and velocities, of shape (n, 3). Its last position is the goal."""
+    """Each motion is its positions and velocities, of shape (n, 3), and ends at the goal."""
     offsets = np.vstack([positions - positions[-1] for positions, _ in motions])
     velocities = np.vstack([speeds for _, speeds in motions])
     attractor = OVERRUN * np.mean([speeds[-1] for _, speeds in motions], axis=0)
@@ -72,7 +72,9 @@ def _stable_least_squares(features: Array, targets: Array) -> Array:
 
 
 def flows_text(flows: Mapping[str, LearnedFlow]) -> str:
-    arms = {arm: {key: it.tolist() for key, it in vars(flow).items()} for arm, flow in flows.items()}
+    arms = {
+        arm: {key: it.tolist() for key, it in vars(flow).items()} for arm, flow in flows.items()
+    }
     return json.dumps({"format": FORMAT, "format_version": FORMAT_VERSION, "arms": arms}) + "\n"
 
 

@@ -11,7 +11,7 @@ from tandem_core.frames import Array
 from tandem_core.signals import JOINT_SENSORS, ArmCommand, ArmReading, Readings, place_and_angles
 from tandem_geometry.arms.installed import installed_arms
 from tandem_interfaces.msg import TrackedObjects
-from tandem_manipulation.impacts.controllers import make_controller
+from tandem_manipulation.impacts.controllers import make_controller, rehearse
 from tandem_ros import qos
 from tandem_ros.arm_signals import SENSOR_TYPES, sensor_values
 from tandem_ros.convert import floats, seconds, stamp
@@ -25,6 +25,8 @@ class ArmControllerNode(TandemNode):
     def __init__(self, setup: NodeSetup) -> None:
         super().__init__(setup)
         self._signals = {name: arm.signals for name, arm in installed_arms(self.scenario).items()}
+        if not setup.lockstep:
+            rehearse(self.scenario)
         self._controller = make_controller(self.scenario, self._signals)
         self._objects: dict[str, Array] = {}
         self._sensors: dict[str, dict[str, Array]] = {arm: {} for arm in self._signals}
@@ -36,10 +38,17 @@ class ArmControllerNode(TandemNode):
         for arm, signals in self._signals.items():
             for name, kind in signals.sensors.items():
                 self._sensors[arm][name] = np.zeros(1 if kind == "switch" else 6)
-                listen(SENSOR_TYPES[kind], f"/{arm}/{name}", partial(self._on_sensor, arm, name), qos.NEWEST)
+                listen(
+                    SENSOR_TYPES[kind],
+                    f"/{arm}/{name}",
+                    partial(self._on_sensor, arm, name),
+                    qos.NEWEST,
+                )
         for arm in self._signals:
             listen(JointState, f"/{arm}/joint_states", partial(self._on_joints, arm), qos.NEWEST)
-        self._commands = {arm: offer(JointState, f"/{arm}/joint_commands", qos.STREAM) for arm in self._signals}
+        self._commands = {
+            arm: offer(JointState, f"/{arm}/joint_commands", qos.STREAM) for arm in self._signals
+        }
         self._events = {
             (arm, event): offer(Bool, f"/{arm}/{event}", qos.COMPLETE)
             for arm, signals in self._signals.items()
@@ -48,7 +57,9 @@ class ArmControllerNode(TandemNode):
 
     def _on_tracked(self, message: TrackedObjects) -> None:
         if seen := sighting_of(message, self.now()):
-            self._objects = self._objects | {name: place_and_angles(it) for name, it in seen.objects.items()}
+            self._objects = self._objects | {
+                name: place_and_angles(it) for name, it in seen.objects.items()
+            }
 
     def _on_sensor(self, arm: str, name: str, message: Any) -> None:
         values = sensor_values(self._signals[arm].sensors[name], message)
@@ -85,7 +96,11 @@ class ArmControllerNode(TandemNode):
             message, kinds = JointState(name=signals.joints), np.array(signals.kinds)
             message.header.stamp = stamp(due)
             message.position, message.velocity, message.effort = (
-                floats(np.where(kinds == kind, command.values, np.nan) if kind in kinds else np.empty(0))
+                floats(
+                    np.where(kinds == kind, command.values, np.nan)
+                    if kind in kinds
+                    else np.empty(0)
+                )
                 for kind in JOINT_SENSORS
             )
             self._commands[arm].publish(message)

@@ -27,13 +27,18 @@ class Throw:
 
 
 def plan_throw(
-    chain: Chain, speeds: Array, layout: Array, centre: Array, target: Array, random: np.random.Generator
+    chain: Chain,
+    speeds: Array,
+    layout: Array,
+    centre: Array,
+    target: Array,
+    random: np.random.Generator,
 ) -> Throw | None:
     """A calm one near rest, for a centre of mass in the tip's frame to fly to `target`."""
     dofs, (lower, upper) = len(speeds), chain.spans()
 
     def flight(x: Array) -> Array:
-        return _flight(chain.bodies, x[:dofs], x[dofs:] * speeds, centre, target)
+        return np.asarray(_flight(chain.bodies, x[:dofs], x[dofs:] * speeds, centre, target))
 
     def cost(x: Array) -> float:
         away = x[:dofs] - chain.rest
@@ -43,22 +48,34 @@ def plan_throw(
 
     def room(x: Array) -> Array:
         ends = np.array([x[:dofs] + it * x[dofs:] * speeds for it in (-RUN_UP, RUN_OUT)])
-        return np.r_[(ends - lower).ravel() - 0.05, (upper - ends).ravel() - 0.05, flight(x)[2] - LEAVING]
+        return np.r_[
+            (ends - lower).ravel() - 0.05, (upper - ends).ravel() - 0.05, flight(x)[2] - LEAVING
+        ]
 
     bounds = [*zip(lower, upper, strict=True), *[(-SPEED_SHARE, SPEED_SHARE)] * dofs]
     rules = [{"type": "eq", "fun": lambda x: flight(x)[:2]}, {"type": "ineq", "fun": room}]
     for attempt in range(ATTEMPTS):
         start = np.r_[chain.rest, np.zeros(dofs)] + random.normal(0, 0.1 + 0.05 * attempt, 2 * dofs)
-        found = minimize(cost, start, method="SLSQP", bounds=bounds, constraints=rules, tol=1e-4, options={"maxiter": 200})
+        found = minimize(
+            cost,
+            start,
+            method="SLSQP",
+            bounds=bounds,
+            constraints=rules,
+            tol=1e-4,
+            options={"maxiter": 200},
+        )
         throw = Throw(found.x[:dofs], found.x[dofs:] * speeds)
-        way = (throw.positions + it * throw.velocities for it in (-RUN_UP, RUN_OUT / 2))
-        if found.success and postures.is_free(chain, layout, *way):
+        first, last = (throw.positions + it * throw.velocities for it in (-RUN_UP, RUN_OUT / 2))
+        if found.success and postures.is_free(chain, layout, first, last):
             return throw
     return None
 
 
 @compiled
-def _flight(bodies: Array, positions: Array, velocities: Array, centre: Array, target: Array) -> Array:
+def _flight(
+    bodies: Array, positions: Array, velocities: Array, centre: Array, target: Array
+) -> Array:
     """The miss along x and y, the share of the speed along the tip's z, and the squares of the
     spin and of the speed at landing.
     """
@@ -67,7 +84,9 @@ def _flight(bodies: Array, positions: Array, velocities: Array, centre: Array, t
     x, y, z = vectors.placed(frames[-1], vectors.of(centre))
     kinematics.fill_jacobian(bodies, frames, len(bodies) - 1, (x, y, z), jacobian)
     twist = (jacobian * velocities).sum(axis=1)
-    seconds = (twist[2] + math.sqrt(max(twist[2] ** 2 + 2 * GRAVITY * (z - target[2]), 1e-9))) / GRAVITY
+    seconds = (
+        twist[2] + math.sqrt(max(twist[2] ** 2 + 2 * GRAVITY * (z - target[2]), 1e-9))
+    ) / GRAVITY
     leaving = (twist[:3] * frames[-1, :3, 2]).sum() / (vectors.length(vectors.of(twist)) + 1e-9)
     miss = x + seconds * twist[0] - target[0], y + seconds * twist[1] - target[1]
     landing = twist[0] ** 2 + twist[1] ** 2 + (twist[2] - GRAVITY * seconds) ** 2

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tandem_core.frames import transform
 from tandem_core.random_streams import random_stream
 from tandem_core.scenario import Scenario
 from tandem_core.signals import ArmSignals
@@ -11,7 +12,6 @@ from tandem_manipulation.impacts.aims import JointFlow
 from tandem_manipulation.impacts.flows import Arrival
 from tandem_manipulation.impacts.job import DOWN, JOINT_TRANSIT, JobController, Script, shifted
 from tandem_manipulation.impacts.throw import RUN_UP, Throw, plan_throw
-from tandem_core.frames import transform
 
 CLEAR = 0.05  # metres by which the object is lifted straight up
 LETS_GO = 0.9  # the share of its release time after which a cup drops a usual load

@@ -22,9 +22,9 @@ def drive(address: str, signals: Mapping[str, ArmSignals], make: Callable[[], Co
         def ask(request: bytes) -> tuple[int, bytes]:
             socket.send(request)
             answer = socket.recv()
-            if (kind := codec.kind_of(answer)) == Kind.ERROR:
-                if (text := MESSAGES["Error"].FromString(answer).text) != ENDED:
-                    raise RunError(f"the CLICK server at {address} says: {text}")
+            kind = codec.kind_of(answer)
+            if kind == Kind.ERROR and (text := MESSAGES["Error"].FromString(answer).text) != ENDED:
+                raise RunError(f"the CLICK server at {address} says: {text}")
             return kind, answer
 
         try:

@@ -7,10 +7,19 @@ import numpy as np
 
 from tandem_core.errors import InputError
 from tandem_core.frames import Array
-from tandem_core.signals import JOINT_SENSORS, ArmCommand, ArmReading, ArmSignals, Commands, Readings
+from tandem_core.signals import (
+    JOINT_SENSORS,
+    ArmCommand,
+    ArmReading,
+    ArmSignals,
+    Commands,
+    Readings,
+)
 from tandem_sim.click.schema import MESSAGES, VERSION, Kind, Value
 
-_OF_JOINTS = dict(zip(JOINT_SENSORS, (Value.ANGLE, Value.ANGULAR_VELOCITY, Value.TORQUE), strict=True))
+_OF_JOINTS = dict(
+    zip(JOINT_SENSORS, (Value.ANGLE, Value.ANGULAR_VELOCITY, Value.TORQUE), strict=True)
+)
 # For each kind of sensor: its values' types, and their fields.
 _OF_SENSORS = {
     "force_torque": {Value.FORCE_3D: "force", Value.TORQUE_3D: "torque"},
@@ -36,7 +45,9 @@ def error(text: str) -> bytes:
 
 def handshake(signals: Mapping[str, ArmSignals], tracked: Sequence[str], tick: float) -> bytes:
     kinds = {kind for it in signals.values() for kind in it.kinds}
-    message = MESSAGES["Handshake"](kind=Kind.HANDSHAKE, version=VERSION, settings={"time_step": tick})
+    message = MESSAGES["Handshake"](
+        kind=Kind.HANDSHAKE, version=VERSION, settings={"time_step": tick}
+    )
     message.control_type = _OF_JOINTS[min(kinds)] if len(kinds) == 1 else Value.MULTIPLE
     for arm, it in signals.items():
         offer = message.objects[arm]
@@ -53,7 +64,10 @@ def handshake(signals: Mapping[str, ArmSignals], tracked: Sequence[str], tick: f
 
 def offered_joints(data: bytes) -> dict[str, tuple[str, ...]]:
     """Of each object of a handshake."""
-    return {name: tuple(it.controls) for name, it in MESSAGES["Handshake"].FromString(data).objects.items()}
+    return {
+        name: tuple(it.controls)
+        for name, it in MESSAGES["Handshake"].FromString(data).objects.items()
+    }
 
 
 class SensorWriter:
@@ -70,7 +84,10 @@ class SensorWriter:
         for arm, it in self._signals.items():
             report = self._message.objects[arm]
             slots = {
-                name: [(report.sensors[name].readings.add(), field) for field in _OF_SENSORS[kind].values()]
+                name: [
+                    (report.sensors[name].readings.add(), field)
+                    for field in _OF_SENSORS[kind].values()
+                ]
                 for name, kind in it.sensors.items()
             }
             self._arms[arm] = report, slots
@@ -99,7 +116,9 @@ class SensorWriter:
             for name, pose in readings.objects.items():
                 seen = message.objects[name].object_sensors
                 del seen[:]
-                seen.add().position.values[:], seen.add().rpy.values[:] = pose.reshape(2, 3).tolist()
+                seen.add().position.values[:], seen.add().rpy.values[:] = pose.reshape(
+                    2, 3
+                ).tolist()
         return bytes(message.SerializeToString())
 
 
@@ -110,7 +129,9 @@ def readings_of(data: bytes, signals: Mapping[str, ArmSignals]) -> Readings:
         sensors = {name: _joined(report.sensors[name].readings) for name in it.sensors}
         joints = (np.array(getattr(report, kind)[:]) for kind in JOINT_SENSORS)
         arms[arm] = ArmReading(next(joints), next(joints), next(joints), sensors)
-    seen = {name: it.object_sensors for name, it in sorted(message.objects.items()) if name not in arms}
+    seen = {
+        name: it.object_sensors for name, it in sorted(message.objects.items()) if name not in arms
+    }
     return Readings(message.variables.time, arms, {n: _joined(it) for n, it in seen.items() if it})
 
 
@@ -118,7 +139,9 @@ def _joined(readings: Any) -> Array:
     values: list[float] = []
     for reading in readings:
         field = reading.WhichOneof("value")
-        values += [reading.activated] if field in (None, "activated") else getattr(reading, field).values
+        values += (
+            [reading.activated] if field in (None, "activated") else getattr(reading, field).values
+        )
     return np.array(values, dtype=float)
 
 
@@ -140,9 +163,15 @@ def commands_of(data: bytes, signals: Mapping[str, ArmSignals]) -> Commands:
                 events = dict(content)
             elif values:
                 raise InputError(f"{arm[:80]} got values in more than one field")
-            elif field.name != "values" and arm in signals and set(signals[arm].kinds) != {field.name}:
+            elif (
+                field.name != "values"
+                and arm in signals
+                and set(signals[arm].kinds) != {field.name}
+            ):
                 wanted = ", ".join(sorted(set(signals[arm].kinds)))
-                raise InputError(f"{arm} got a {field.name} for each joint, and is controlled by {wanted}")
+                raise InputError(
+                    f"{arm} got a {field.name} for each joint, and is controlled by {wanted}"
+                )
             else:
                 values = content[:]
         commands[arm] = ArmCommand(np.array(values, dtype=float), events)

@@ -71,7 +71,10 @@ def _classes() -> dict[str, Any]:
         for number, field, kind in map(str.split, fields.split(",")):
             _add_field(message, int(number), field, kind)
     types = descriptor_pool.DescriptorPool().AddSerializedFile(file.SerializeToString())
-    return {name: message_factory.GetMessageClass(it) for name, it in types.message_types_by_name.items()}
+    return {
+        name: message_factory.GetMessageClass(it)
+        for name, it in types.message_types_by_name.items()
+    }
 
 
 MESSAGES = _classes()

@@ -46,7 +46,7 @@ class ClickServer:
             self._socket.bind(address.replace("//localhost:", "//127.0.0.1:"))
         except zmq.ZMQError as error:
             self.close()
-            cause = f"cannot serve CLICK at {address}: {zmq.strerror(error.errno)}"
+            cause = f"cannot serve CLICK at {address}: {zmq.strerror(error.errno or 0)}"
             raise InputError(f"{cause}; set arm_controller.address, whose port may be 0") from None
         self.address = self._socket.getsockopt_string(zmq.LAST_ENDPOINT)
 
@@ -74,7 +74,8 @@ class ClickServer:
             now = time.monotonic()
             if self._ended_at is not None and now > self._ended_at + LAST_WORD:
                 break
-            if socket.get(zmq.EVENTS) & _READABLE or (now > awake_until and socket.poll(int(1000 * NAP))):  # type: ignore[operator]
+            is_waiting = int(socket.get(zmq.EVENTS)) & _READABLE
+            if is_waiting or (now > awake_until and socket.poll(int(1000 * NAP))):
                 request = socket.recv()
                 while socket.get(zmq.RCVMORE):
                     socket.recv()

@@ -69,7 +69,10 @@ class GazeboPhysics(Physics):
         # What the next step is to start from. Until then it is what is reported.
         self._set_bodies: dict[str, tuple[Array, Array]] = {}
         self._set_arms: dict[str, Array] = {}
-        if any(arm.spec.suction or arm.spec.all_sensors for arm in scene.arms) or scene.is_controlled:
+        if (
+            any(arm.spec.suction or arm.spec.all_sensors for arm in scene.arms)
+            or scene.is_controlled
+        ):
             loose = [body.name for body in scene.bodies if body.inertia is not None]
             links = [f"{arm.name}/{link}" for arm in scene.arms for link in arm.chain.links[:-1]]
             for name in loose + links:
@@ -205,7 +208,10 @@ class GazeboPhysics(Physics):
         rows = np.zeros((len(names), 6))
         for row, name in zip(rows, names, strict=True):
             link = self._link(name)
-            linear, angular = link.world_linear_velocity(self._ecm), link.world_angular_velocity(self._ecm)
+            linear, angular = (
+                link.world_linear_velocity(self._ecm),
+                link.world_angular_velocity(self._ecm),
+            )
             if linear is not None:
                 row[:] = linear.x(), linear.y(), linear.z(), angular.x(), angular.y(), angular.z()
         return self._as_set(rows, names, 1)
@@ -270,7 +276,10 @@ class GazeboPhysics(Physics):
         # Gazebo remembers a mesh by its file's name.
         mesh_file = Path(self._folder.name, f"added-{self._steps}-{body.name}.obj")
         self._command(
-            "create", EntityFactory(name=body.name, sdf=body_description(body, mesh_file, self._scene.materials))
+            "create",
+            EntityFactory(
+                name=body.name, sdf=body_description(body, mesh_file, self._scene.materials)
+            ),
         )
 
     def delete(self, model: str) -> None:

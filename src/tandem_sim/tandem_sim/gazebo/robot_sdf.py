@@ -106,7 +106,9 @@ def add_link(
             else:
                 solids.append(replace(visual, pose=frame @ visual.pose))
         for shape in link.collisions:
-            collision = sdf.add_collision(element, link.name, mask, Surface(link.friction, link.restitution))
+            collision = sdf.add_collision(
+                element, link.name, mask, Surface(link.friction, link.restitution)
+            )
             sdf.add_shape(collision, shape, frame)
             if on_floor is not None and isinstance(shape, Solid):
                 placed = replace(shape, pose=on_floor @ urdf.link_pose(link.name) @ shape.pose)

@@ -9,8 +9,8 @@ from xml.etree.ElementTree import Element, ElementTree, tostring
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from tandem_geometry.figure import Capsule, Figure
 from tandem_core.materials import FLOOR, FLOOR_FRICTION, OBJECT_FRICTION, Materials, Surface
+from tandem_geometry.figure import Capsule, Figure
 from tandem_geometry.urdf import Mesh
 from tandem_sim.gazebo import sdf
 from tandem_sim.gazebo.arm_sdf import add_arm, mount_arm, with_surfaces
@@ -68,7 +68,13 @@ def write_world(scene: Scene, folder: Path) -> WorldFiles:
     for index, robot in enumerate(scene.robots):
         model = add_robot(later if index or is_plain else world, scene, index, folder)
         for arm in (arm for arm in scene.arms if arm.spec.attach_to == robot.name):
-            mount_arm(model, robot.urdf.root, with_surfaces(arm, scene.materials), folder / f"robot{index}_arm", tick)
+            mount_arm(
+                model,
+                robot.urdf.root,
+                with_surfaces(arm, scene.materials),
+                folder / f"robot{index}_arm",
+                tick,
+            )
     bodies = sorted(scene.bodies, key=lambda body: (body.inertia is not None, body.pose[2, 3]))
     machine_masks = cycle(reversed(sdf.DRIVEN_BITS))
     root_mask = next(machine_masks)
@@ -81,7 +87,9 @@ def write_world(scene: Scene, folder: Path) -> WorldFiles:
         _add_figure(later, figure, mask)
     for index, arm in enumerate(scene.arms):
         if arm.spec.attach_to is None:
-            add_arm(later, with_surfaces(arm, scene.materials), root_mask, folder / f"arm{index}", tick)
+            add_arm(
+                later, with_surfaces(arm, scene.materials), root_mask, folder / f"arm{index}", tick
+            )
     path = folder / "world.sdf"
     ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
     texts = {
@@ -166,9 +174,7 @@ def _add_body(world: Element, body: Body, mesh_file: Path, mask: int, materials:
         surface = materials.surface(body.owner_of(part), OBJECT_FRICTION)
         for solid in solids:
             if solid.solid:
-                sdf.add_shape(
-                    sdf.add_collision(link, part, mask, surface), solid, np.eye(4)
-                )
+                sdf.add_shape(sdf.add_collision(link, part, mask, surface), solid, np.eye(4))
     if body.timetable is not None or body.is_watched:
         sdf.add_contact_sensor(link, link.findall("collision"))
     write_obj(mesh_file, (solid_triangles(s) for solids in body.parts.values() for s in solids))

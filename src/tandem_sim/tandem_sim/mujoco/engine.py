@@ -1,8 +1,8 @@
 """MuJoCo, stepped inside this process."""
 
 import sys
-from functools import cache
 from collections.abc import Callable, Sequence, Set
+from functools import cache
 from typing import Any, NoReturn
 
 import mujoco
@@ -32,7 +32,9 @@ class MujocoPhysics(Physics):
         self.data: Any = mujoco.MjData(self.model)
         model = self.model
         self._ids = {model.body(number).name: number for number in range(model.nbody)}
-        self._ids |= {it.name: self._ids[f"{it.name}/{it.segments[0].name}"] for it in scene.figures}
+        self._ids |= {
+            it.name: self._ids[f"{it.name}/{it.segments[0].name}"] for it in scene.figures
+        }
         self._ids |= {it.name: self._ids[f"{it.name}/{it.urdf.root}"] for it in scene.arms}
         jointed = [*(it.name for it in scene.figures), *(it.name for it in scene.arms)]
         self._models = [FLOOR, *(body.name for body in scene.bodies), *jointed]
@@ -96,6 +98,11 @@ class MujocoPhysics(Physics):
         self._contacts = [touching[pair] for pair in sorted(touching)]
         return []
 
+    def start_over(self) -> None:
+        """Forgets all motion. Each free body then has to be given its own again."""
+        mujoco.mj_resetData(self.model, self.data)
+        self._is_stale = True
+
     def coast(self, names: Sequence[str], ticks: int) -> Array:
         model, data, steps = self.model, self.data, self._scene.steps_per_tick
         positions, now = np.empty((ticks, model.nq)), data.qpos
@@ -127,7 +134,9 @@ class MujocoPhysics(Physics):
                 mujoco.mj_contactForce(self.model, self.data, number, wrenches[number])
             own = sign * frames[numbers]
             force = wrenches[numbers, :3].ravel() @ own.reshape(-1, 3)
-            touching[pair] = Contact(*pair, found.pos[numbers], own[:, 0], -found.dist[numbers], force)
+            touching[pair] = Contact(
+                *pair, found.pos[numbers], own[:, 0], -found.dist[numbers], force
+            )
         return touching
 
     def watch(self, bodies: Set[str]) -> None:
@@ -202,7 +211,14 @@ class MujocoPhysics(Physics):
         body, data = self._ids[name], self.data
         (x, y, z), (a, b, c) = (data.xpos[body] - data.xipos[body]).tolist(), force.tolist()
         u, v, w = torque.tolist()
-        data.xfrc_applied[body] += (a, b, c, u + y * c - z * b, v + z * a - x * c, w + x * b - y * a)
+        data.xfrc_applied[body] += (
+            a,
+            b,
+            c,
+            u + y * c - z * b,
+            v + z * a - x * c,
+            w + x * b - y * a,
+        )
         self._is_pushed = True
 
     def set_motion(self, name: str, pose: Array, twist: Sequence[float]) -> None:
@@ -235,7 +251,9 @@ class MujocoPhysics(Physics):
 
 
 @compiled
-def _pose_rows(places: Array, turns: Array, bodies: Array, positions: Array, free_at: Array) -> Array:
+def _pose_rows(
+    places: Array, turns: Array, bodies: Array, positions: Array, free_at: Array
+) -> Array:
     """A free body's is taken as `coast` takes it, to the last bit."""
     rows = np.empty((len(bodies), 7))
     for number, body in enumerate(bodies):
@@ -257,7 +275,9 @@ def _free_rows(positions: Array, bodies: Array, free_at: Array) -> Array:
 
 
 @compiled
-def _twist_rows(velocities: Array, centres: Array, roots: Array, positions: Array, bodies: Array) -> Array:
+def _twist_rows(
+    velocities: Array, centres: Array, roots: Array, positions: Array, bodies: Array
+) -> Array:
     """MuJoCo's velocities are angular first, and at the centre of mass of a body's whole tree."""
     rows = np.empty((len(bodies), 6))
     for number, body in enumerate(bodies):

@@ -46,7 +46,14 @@ class Joints:
         self._driven: list[int] = []
         self._pushes, self._efforts = np.zeros(len(joints)), np.zeros(len(joints))
         self._wrenches = np.zeros((len(joints), 6))
-        self._measured = data.cfrc_int, data.cdof, data.subtree_com, model.body_rootid, data.xpos, data.xmat
+        self._measured = (
+            data.cfrc_int,
+            data.cdof,
+            data.subtree_com,
+            model.body_rootid,
+            data.xpos,
+            data.xmat,
+        )
         self._places = np.array([self._at, self._dofs, self._spring_at, self._spring_dofs]).T.copy()
         self._places[~self._is_flexible, 2:] = -1
 
@@ -99,7 +106,9 @@ class Joints:
 
 
 @compiled
-def _states(positions: Array, velocities: Array, efforts: Array, places: Array, joints: Array) -> Array:
+def _states(
+    positions: Array, velocities: Array, efforts: Array, places: Array, joints: Array
+) -> Array:
     states = np.empty((3, len(joints)))
     for column, joint in enumerate(joints):
         at, dof, spring_at, spring_dof = places[joint]

@@ -69,7 +69,10 @@ class _Builder:
         option = self.spec.option
         option.timestep, option.gravity = scene.step, (0, 0, -9.8)
         option.integrator = mujoco.mjtIntegrator.mjINT_DISCRETE
-        option.cone, option.fricmix = mujoco.mjtCone.mjCONE_ELLIPTIC, mujoco.mjtFricMix.mjFRICMIX_MIN
+        option.cone, option.fricmix = (
+            mujoco.mjtCone.mjCONE_ELLIPTIC,
+            mujoco.mjtFricMix.mjFRICMIX_MIN,
+        )
         option.disableflags = mujoco.mjtDisableBit.mjDSBL_AUTORESET
         floor = self.spec.worldbody.add_body(name=FLOOR)
         piece = Piece(f"{FLOOR}/body", FLOOR, FIXED)
@@ -143,7 +146,8 @@ class _Builder:
 
     def _add_arm(self, arm: InstalledArm) -> None:
         """It is built in its start posture, in which its loops are closed."""
-        urdf, links, bodies = arm.urdf, arm.chain.links[:-1], {}
+        urdf, links = arm.urdf, arm.chain.links[:-1]
+        bodies: dict[str, Any] = {}
         for link in links:
             joint = urdf.joint_above(link)
             parent, pose = self.spec.worldbody, arm.spec.pose.matrix()
@@ -159,7 +163,9 @@ class _Builder:
             piece = Piece(f"{arm.name}/{name}", arm.owner_of(name), LOOSE)
             piece = replace(piece, group=FIXED) if carrier == urdf.root else piece
             for shape in link_model.collisions:
-                self._add_geom(bodies[carrier], piece, link_model.friction, **self._shape(shape, frame))
+                self._add_geom(
+                    bodies[carrier], piece, link_model.friction, **self._shape(shape, frame)
+                )
         may_meet = {tuple(pair) for pair in arm.chain.pairs.tolist() if arm.spec.self_collide}
         for (a, first), (b, second) in combinations(enumerate(links), 2):
             if (a, b) not in may_meet:

@@ -86,7 +86,9 @@ def fitted_part(stated: Part, values: Mapping[str, float]) -> Part:
             full_impedance=round(1 - values["softness"], 7),
             depth=values["depth"],
         )
-    floor = ContactPair(friction=values["friction"], restitution=values.get("restitution", 0.0), mujoco=soft)
+    floor = ContactPair(
+        friction=values["friction"], restitution=values.get("restitution", 0.0), mujoco=soft
+    )
     moments = np.array(scaled(np.diag(inertia.tensor), values["inertia_factor"]))
     changes = {
         "shapes": tuple(shapes),

@@ -18,8 +18,8 @@ LONGEST_STEP = 0.002  # seconds
 SPREAD = 0.15  # of the first candidates, as a share of each range
 # Generations, candidates in each, and the most samples that they are all tried on.
 EFFORTS = {"mujoco": (36, 12, 25_000), "gazebo": (12, 8, 6_500)}
-# Takes the engine, the object, the physics step, and for each toss its steps between samples, number
-# of samples, first pose row and twist. Gives each toss's pose rows.
+# Takes the engine, the object, the physics step, and for each toss its steps between samples,
+# number of samples, first pose row and twist. Gives each toss's pose rows.
 Start = tuple[int, int, Array, Array]
 Replay = Callable[[str, Part, float, Sequence[Start]], list[Array]]
 Mapper = Callable[[Callable[[dict[str, float]], float], list[dict[str, float]]], list[float]]
@@ -62,22 +62,38 @@ class Problem:
     def start_of(self, toss: Toss, scale: float) -> tuple[Array, Array]:
         """The pose row and twist of a toss's first sample, in true lengths."""
         pose, twist = toss.poses[0].copy(), toss.twist.copy()
-        pose[:3], pose[3:], twist[:3] = scale * pose[:3], pose[3:] / np.linalg.norm(pose[3:]), scale * twist[:3]
-        lowest = min(it.hull_points()[:, 2].min() for it in part_solids(self.stated, matrix_of(pose)))
+        pose[:3], pose[3:], twist[:3] = (
+            scale * pose[:3],
+            pose[3:] / np.linalg.norm(pose[3:]),
+            scale * twist[:3],
+        )
+        lowest = min(
+            it.hull_points()[:, 2].min() for it in part_solids(self.stated, matrix_of(pose))
+        )
         if lowest > 0.05 * self.width:
             twist[2] -= GRAVITY * (self.lag * toss.period if toss.lag is None else toss.lag)
         return pose, twist
 
     def compare(self, tosses: Sequence[Toss], values: Mapping[str, float]) -> Comparison:
         """Errors are against the recording as it is, in its own lengths."""
-        part, scale, simulated = fitted_part(self.stated, values), values["length_scale"], {}
+        part, scale = fitted_part(self.stated, values), values["length_scale"]
+        simulated: dict[int, Array] = {}
         for period in sorted({toss.period for toss in tosses}):
             own = [number for number, toss in enumerate(tosses) if toss.period == period]
             steps = steps_in(period)
             starts = [(steps, len(tosses[n].poses), *self.start_of(tosses[n], scale)) for n in own]
-            simulated |= dict(zip(own, self.replay(self.engine, part, period / steps, starts), strict=True))
-        paths = [simulated[number] / [scale, scale, scale, 1, 1, 1, 1] for number in range(len(tosses))]
-        errors = np.array([[it.mean() for it in errors_along(toss.poses, path)] for toss, path in zip(tosses, paths, strict=True)])
+            simulated |= dict(
+                zip(own, self.replay(self.engine, part, period / steps, starts), strict=True)
+            )
+        paths = [
+            simulated[number] / [scale, scale, scale, 1, 1, 1, 1] for number in range(len(tosses))
+        ]
+        errors = np.array(
+            [
+                [it.mean() for it in errors_along(toss.poses, path)]
+                for toss, path in zip(tosses, paths, strict=True)
+            ]
+        )
         return Comparison(tosses, paths, 100 * errors[:, 0] / self.width, errors[:, 1])
 
     def loss(self, tosses: Sequence[Toss], values: dict[str, float]) -> float:
@@ -109,7 +125,13 @@ def velocity_lag(tosses: Sequence[Toss]) -> float:
     return round(float(np.clip(np.median(lags), 0, 1)), 3) if lags else 0.0
 
 
-def fit(problem: Problem, tosses: Sequence[Toss], effort: float, mapper: Mapper, tell: Callable[[str], None]) -> dict[str, float]:
+def fit(
+    problem: Problem,
+    tosses: Sequence[Toss],
+    effort: float,
+    mapper: Mapper,
+    tell: Callable[[str], None],
+) -> dict[str, float]:
     """CMA-ES. Its final mean is taken, as the best single try has had luck with some tosses."""
     with warnings.catch_warnings(action="ignore"):
         import cma
@@ -124,5 +146,5 @@ def fit(problem: Problem, tosses: Sequence[Toss], effort: float, mapper: Mapper,
         shares = search.ask()
         losses = mapper(partial(problem.loss, tried), [values_at(engine, it) for it in shares])
         search.tell(shares, losses)
-        tell(f"generation {generation + 1} of {generations}: percent plus degrees is {np.median(losses):.1f}")
+        tell(f"generation {generation + 1} of {generations}: the loss is {np.median(losses):.1f}")
     return values_at(engine, np.asarray(search.result.xfavorite))

@@ -43,10 +43,17 @@ def _plots(real: Array, simulated: Array, period: float) -> list[Plot]:
     times, first = period * np.arange(len(real)), Rotation.from_quat(real[0, 3:])
     heights = [100 * it[:, 2] for it in (real, simulated)]
     travels = [100 * np.linalg.norm(it[:, :2] - real[0, :2], axis=1) for it in (real, simulated)]
-    turns = [np.degrees((Rotation.from_quat(it[:, 3:]) * first.inv()).magnitude()) for it in (real, simulated)]
+    turns = [
+        np.degrees((Rotation.from_quat(it[:, 3:]) * first.inv()).magnitude())
+        for it in (real, simulated)
+    ]
     return [
         _plot(title, times, pair[0], pair[1], ("s", unit))
-        for title, pair, unit in (("Height", heights, "cm"), ("Travel", travels, "cm"), ("Turn from the start", turns, "degrees"))
+        for title, pair, unit in (
+            ("Height", heights, "cm"),
+            ("Travel", travels, "cm"),
+            ("Turn from the start", turns, "degrees"),
+        )
     ]
 
 
@@ -54,11 +61,23 @@ def render_report(result: Mapping[str, Any], shown: Comparison) -> str:
     order = np.argsort(shown.position_errors + shown.rotation_errors)
     picks = {int(order[round(share * (len(order) - 1))]): label for label, share in SHOWN.items()}
     examples = [
-        (label, shown.tosses[n].name, shown.position_errors[n], shown.rotation_errors[n], _plots(shown.tosses[n].poses, shown.simulated[n], shown.tosses[n].period))
+        (
+            label,
+            shown.tosses[n].name,
+            shown.position_errors[n],
+            shown.rotation_errors[n],
+            _plots(shown.tosses[n].poses, shown.simulated[n], shown.tosses[n].period),
+        )
         for n, label in picks.items()
     ]
     loader = FileSystemLoader(Path(__file__).parent)
-    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    environment = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
     return environment.get_template("report.html.j2").render(
-        result=result, examples=examples, parameters=PARAMETERS[result["engine"]], width=WIDTH, height=HEIGHT
+        result=result,
+        examples=examples,
+        parameters=PARAMETERS[result["engine"]],
+        width=WIDTH,
+        height=HEIGHT,
     )

@@ -18,6 +18,7 @@ VELOCITY = ("vx", "vy", "vz", "wx", "wy", "wz")
 MOST_SAMPLES, MOST_FILES = 5_000_000, 10_000
 LEAST_SAMPLES = 4
 GRAVITY = 9.8
+USUAL_RATE = 148.0  # samples a second, of the ContactNets tosses
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,16 @@ def read_tosses(path: Path, rate: float, name: str | None) -> list[Toss]:
         found = (it for it in path.rglob("*") if it.suffix.lower() == ".csv" or it.name == "run.h5")
         files = sorted(it for it in found if it.name not in ("results.csv", "ergonomics.csv"))
         if not 0 < len(files) <= MOST_FILES:
-            raise InputError(f"holds {len(files):,} recordings; it must be 1 to {MOST_FILES:,} .csv or run.h5 files", path)
+            raise InputError(
+                f"holds {len(files):,} recordings; it needs 1 to {MOST_FILES:,} .csv or run.h5",
+                path,
+            )
     tosses: list[Toss] = []
     for file in files:
         is_run = file.is_file() and h5py.is_hdf5(file)
-        tosses += [_from_run(file, len(tosses), name)] if is_run else _from_csv(file, rate, len(tosses))
+        tosses += (
+            [_from_run(file, len(tosses), name)] if is_run else _from_csv(file, rate, len(tosses))
+        )
         if sum(len(it.poses) for it in tosses) > MOST_SAMPLES:
             raise InputError(f"has more than {MOST_SAMPLES:,} samples", path)
     return tosses
@@ -63,7 +69,10 @@ def _from_csv(file: Path, rate: float, first_number: int) -> list[Toss]:
     poses = np.column_stack([columns[key] for key in POSE])
     for fault, cause in (
         (numbers % 1 != 0, "toss must be a whole number"),
-        (np.abs(np.linalg.norm(poses[:, 3:], axis=1) - 1) > 0.05, "qw, qx, qy and qz are no unit quaternion"),
+        (
+            np.abs(np.linalg.norm(poses[:, 3:], axis=1) - 1) > 0.05,
+            "qw, qx, qy and qz are no unit quaternion",
+        ),
         (np.abs(poses[:, :3]).max(axis=1) > 10_000, "a position is more than 10 km away"),
     ):
         if fault.any():
@@ -83,14 +92,20 @@ def _from_csv(file: Path, rate: float, first_number: int) -> list[Toss]:
 
 def _period(times: Array, name: str, file: Path, lines: Sequence[int | None]) -> float:
     if len(times) < LEAST_SAMPLES:
-        raise InputError(f"{name} has {len(times)} samples; it needs {LEAST_SAMPLES}", file, lines[0])
+        raise InputError(
+            f"{name} has {len(times)} samples; it needs {LEAST_SAMPLES}", file, lines[0]
+        )
     gaps = np.diff(times)
     uneven = ~(np.abs(gaps - np.median(gaps)) < 0.25 * np.median(gaps))
     if uneven.any():
         cause = f"{name} has a sample missing or twice here; they must be evenly spaced"
         raise InputError(cause, file, lines[int(np.argmax(uneven)) + 1])
     if not 1e-4 <= gaps.mean() <= 0.1:
-        raise InputError(f"{name} has samples {gaps.mean():g} s apart; it must be 0.0001 to 0.1 s", file, lines[0])
+        raise InputError(
+            f"{name} has samples {gaps.mean():g} s apart; it must be 0.0001 to 0.1 s",
+            file,
+            lines[0],
+        )
     return float(f"{gaps.mean():.6g}")
 
 
@@ -112,10 +127,14 @@ def _from_run(file: Path, number: int, name: str | None) -> Toss:
             casts = [json.loads(text) for text in run["states/casts"]]
             objects = sorted({it for cast in casts for it in cast if "/" not in it})
             if name is None and len(objects) != 1:
-                raise InputError(f"has the objects {', '.join(objects) or 'none'}; pick one with --object", file)
+                raise InputError(
+                    f"has the objects {', '.join(objects) or 'none'}; pick one with --object", file
+                )
             if (name := name or objects[0]) not in objects:
                 raise InputError(f"has no object {name[:80]!r}; {suggestion(name, objects)}", file)
-            places = np.array([cast.index(name) if name in cast else -1 for cast in casts])[index["cast"]]
+            places = np.array([cast.index(name) if name in cast else -1 for cast in casts])[
+                index["cast"]
+            ]
             index, places = index[places >= 0], places[places >= 0]
             poses = run["states/poses"][:][index["first_row"].astype(int) + places]
     except (OSError, KeyError, ValueError, IndexError) as error:
