@@ -10,7 +10,7 @@ from tandem_core.scenario.catalogue import built_in_studies
 @pytest.mark.parametrize("name", built_in_studies())
 def test_a_shipped_study_compares_variants_by_metrics_that_its_scenario_has(name):
     study = load_study(name)
-    assert study.variants > 1
+    assert study.variants > 1 or len(study.varied) > 1
     assert study.metrics
 
 

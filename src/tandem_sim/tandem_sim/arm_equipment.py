@@ -19,7 +19,7 @@ class ArmEquipment:
     def __init__(self, driver: ArmDriver, scene: Scene, physics: Physics, seed: int) -> None:
         self.driver, arm = driver, driver.arm
         spec, tick = arm.spec, scene.step * scene.steps_per_tick
-        self.suction = spec.suction and Suction(arm, spec.suction, scene, physics)
+        self.suction = Suction(arm, spec.suction, scene, physics) if spec.suction else None
         self.events = dict.fromkeys(arm.signals.events, False)
         self.body_sensors = {
             name: BodySensor(arm, name, it, physics, seed, tick)

@@ -12,10 +12,14 @@ _TYPES = {bool: "switch", int: "whole number", float: "number", str: "text", tup
 
 
 def attributes_of(model: Spec, key: Key = ()) -> Iterator[dict[str, object]]:
-    """Those that the model or its bases give, and all of each part that they give."""
+    """Those that the model or its bases give, and all of each part that they give.
+
+    One with no description of its own has that of its part.
+    """
     for name, field in type(model).model_fields.items():
         if name in model.model_fields_set or key:
-            yield from _described(getattr(model, name), field, (*key, name))
+            for it in _described(getattr(model, name), field, (*key, name)):
+                yield it | {"description": it["description"] or type(model).__doc__}
 
 
 def _described(value: Any, field: FieldInfo, key: Key) -> Iterator[dict[str, object]]:

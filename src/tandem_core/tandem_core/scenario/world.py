@@ -127,6 +127,7 @@ class Part(Spec):
     mass: float | None = quantity("kg", None, ge=0.0001, le=100_000)
     """Kilograms. With a mass it is loose and can be pushed; without, it is fixed to its parent."""
     color: Color = "#b0b0b0"
+    """Of each shape that has none of its own."""
     shapes: tuple[Shape, ...] = Field(min_length=1)
     places: tuple[Place, ...] = ()
     marks: dict[Name, Mark] = Field(default_factory=dict)

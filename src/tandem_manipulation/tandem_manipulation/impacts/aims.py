@@ -80,7 +80,7 @@ class ImpactLimits(HardConstraint):
         yielding = np.linalg.solve(
             dynamics.mass_matrix(robot.chain.bodies, robot.frames, dofs), row
         )
-        impulse = (1 + self.bounds.restitution) / max(row @ yielding, 1e-9)
+        impulse = (1 + self.bounds.restitution) / max(float(row @ yielding), 1e-9)
         return -impulse * yielding, impulse * row / self.bounds.impact_time
 
     def apply(self, robot: Robot) -> None:

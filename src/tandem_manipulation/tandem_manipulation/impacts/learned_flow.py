@@ -15,6 +15,7 @@ from tandem_core.text_file import read_text
 FORMAT, FORMAT_VERSION, SIZE_LIMIT = "tandem-flow", 1, 10 * 2**20
 REGIONS, ITERATIONS = 8, 3000
 CONTRACTION = 0.2  # per second: the least rate at which the distance to the attractor shrinks
+ARRIVAL_WEIGHT = 10.0  # of the error in each motion's last velocity
 OVERRUN = 0.08  # seconds, at the final velocity, by which the attractor lies beyond the goal
 
 
@@ -52,6 +53,7 @@ def learn_flow(motions: Sequence[tuple[Array, Array]]) -> LearnedFlow:
     flow = LearnedFlow(attractor, centres, np.add(spreads, 0.005), np.zeros((REGIONS, 3, 3)))
     # Errors count relative to the distance, so that the last centimetres are fitted best.
     scale = 1 / np.maximum(np.linalg.norm(offsets - attractor, axis=1, keepdims=True), 1e-3)
+    scale[np.cumsum([len(positions) for positions, _ in motions]) - 1] *= ARRIVAL_WEIGHT
     features = flow.weights(offsets)[:, :, None] * (scale * (offsets - attractor))[:, None]
     flow.matrices[:] = _stable_least_squares(features.reshape(len(offsets), -1), scale * velocities)
     return flow

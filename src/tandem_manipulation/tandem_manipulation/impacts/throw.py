@@ -48,9 +48,8 @@ def plan_throw(
 
     def room(x: Array) -> Array:
         ends = np.array([x[:dofs] + it * x[dofs:] * speeds for it in (-RUN_UP, RUN_OUT)])
-        return np.r_[
-            (ends - lower).ravel() - 0.05, (upper - ends).ravel() - 0.05, flight(x)[2] - LEAVING
-        ]
+        margins = np.ravel([ends - lower, upper - ends]) - 0.05
+        return np.append(margins, flight(x)[2] - LEAVING)
 
     bounds = [*zip(lower, upper, strict=True), *[(-SPEED_SHARE, SPEED_SHARE)] * dofs]
     rules = [{"type": "eq", "fun": lambda x: flight(x)[:2]}, {"type": "ineq", "fun": room}]

@@ -9,8 +9,8 @@ from tandem_core.scenario.contact import ContactPair
 
 # Nearly rigid, so that grips do not creep.
 FIRM = (0.999, 0.999, 0.001, 0.5, 2.0)
-# Radians of a bouncing contact's oscillation in one step.
-_SOFTEST, _STIFFEST = 0.01, 5.0
+# Of a bouncing contact, in steps. A stiffer one would rebound by where in a step it began.
+_SOFTEST, _STIFFEST, _DEADEST = 1e-4, 0.2, 4.0
 
 
 def dead_solref(step: float) -> tuple[float, float]:
@@ -26,7 +26,8 @@ def pair_parameters(pair: ContactPair, step: float) -> dict[str, list[float]]:
         solimp = (soft.impedance, soft.full_impedance, soft.depth, 0.5, 2.0)
         of_friction = (-1.0, -(soft.friction_damping or soft.damping))
     elif pair.restitution:
-        solref, of_friction = (-((_swing(pair.restitution) / step) ** 2), 0.0), dead_solref(step)
+        stiffness, damping = _bounce(pair.restitution)
+        solref, of_friction = (-stiffness / step**2, -damping / step), dead_solref(step)
     return {
         "friction": [pair.friction, pair.friction, 0.0, 0.0, 0.0],
         "solref": list(solref),
@@ -36,19 +37,22 @@ def pair_parameters(pair: ContactPair, step: float) -> dict[str, list[float]]:
 
 
 @cache
-def _swing(restitution: float) -> float:
-    """The integrator damps a spring more the stiffer it is. This one loses just enough."""
-    wanted = np.clip(restitution, _rebound(_STIFFEST), _rebound(_SOFTEST))
-    return float(brentq(lambda swing: _rebound(swing) - wanted, _SOFTEST, _STIFFEST))
+def _bounce(restitution: float) -> tuple[float, float]:
+    """Stiffness and damping, in steps. The integrator damps a spring more the stiffer it is."""
+    if restitution < _rebound(_STIFFEST, 0.0):
+        wanted = max(restitution, _rebound(_STIFFEST, _DEADEST))
+        return _STIFFEST, float(brentq(lambda it: _rebound(_STIFFEST, it) - wanted, 0, _DEADEST))
+    wanted = min(restitution, _rebound(_SOFTEST, 0.0))
+    return float(brentq(lambda it: _rebound(it, 0.0) - wanted, _SOFTEST, _STIFFEST)), 0.0
 
 
-def _rebound(swing: float) -> float:
+def _rebound(stiffness: float, damping: float) -> float:
     """Of backward Euler steps on a spring, averaged over the depth at which it is first felt."""
     speeds = []
     for depth in np.linspace(0.05, 0.95, 10).tolist():
         inwards = 1.0
-        while depth > 0 and (push := swing**2 * (depth + inwards) / (1 + swing**2)) > 0:
-            inwards -= push
+        while depth > 0 and (force := stiffness * (depth + inwards) + damping * inwards) > 1e-9:
+            inwards -= force / (1 + stiffness + damping)
             depth += inwards
         speeds.append(-inwards)
     return float(np.mean(speeds))

@@ -177,7 +177,7 @@ class _Builder:
                 objtype=mujoco.mjtObj.mjOBJ_BODY,
                 name1=bodies[link].name,
                 name2=bodies[other].name,
-                data=[*(frame @ (*loop.point, 1))[:3], *[0.0] * 8],
+                data=np.pad((frame @ (*loop.point, 1))[:3], (0, mujoco.mjNEQDATA - 3)),
                 solref=dead_solref(self._scene.step),
                 solimp=_RIGID,
             )
