@@ -189,7 +189,7 @@ def test_a_study_of_free_tosses_has_the_rows_of_whole_runs(tandem, tmp_path):
         (tmp_path / "study.yaml").write_text(f"{study}traces: {traces}")
         tandem("study", tmp_path / "study.yaml", "--out", tmp_path / traces, "--workers=1")
         with (tmp_path / traces / "results.csv").open(encoding="utf-8-sig") as file:
-            tables.append([row | {"wall_seconds": 0} for row in csv.DictReader(file)])
+            tables.append([row | {"command": ""} for row in csv.DictReader(file)])
     assert tables[0] == tables[1]
     assert len({row["trace_sha256"] for row in tables[0]}) == 10
     assert len({row["success"] for row in tables[0]}) == 2

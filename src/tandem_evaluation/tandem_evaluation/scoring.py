@@ -108,7 +108,8 @@ def _judged(
     metrics = {name: _rounded(value) for name, value in verdict.metrics.items()}
     success, reason = verdict.success and end_reason != FALLEN, verdict.reason
     if end_reason in REASONS and (end_reason == FALLEN or not scenario.arm_controller):
-        reason = f"ended early, as {REASONS[end_reason]}; {reason}"
+        rest = "" if verdict.reason == _together([], 0).reason else f"; {reason}"
+        reason = f"ended early, as {REASONS[end_reason]}{rest}"
     if checks := check_requirements(scenario, metrics):
         unmet = [f"{it.text} does not hold, as {it.measured}" for it in checks if not it.holds]
         success = not unmet

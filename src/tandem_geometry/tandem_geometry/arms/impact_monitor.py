@@ -12,9 +12,9 @@ from tandem_geometry.compiled import compiled, compiled_lean
 
 # Samples: the longest window in which an impact is sought, and those before that it is set against.
 WINDOW, BEFORE = 5, 8
-# Of the squared, whitened change. Noise alone exceeds it less than once in a billion windows.
-THRESHOLD = 70.0
-BLOW = 30.0  # so many times the threshold counts even if it does not brake the arm
+# Of the squared, whitened change. Noise alone exceeds it about once in a hundred million.
+THRESHOLD = 50.0
+BLOW = 42.0  # so many times the threshold counts even if it does not brake the arm
 # The share of a joint's effort limit by which its torque may change unexplained, and the tip's
 # speed in m/s at which that doubles. A fast arm flings its load about.
 MODEL_ERROR, FAST = 0.002, 0.6
