@@ -61,6 +61,10 @@ class Materials:
         friction = least if is_exact else max(least, usual_friction)
         return Surface(friction, self._restitutions.get(material, 0.0))
 
+    def edge_radius(self, owner: str) -> float:
+        own = (it.pair.mujoco for it in self.declared if it.own == self.of.get(owner))
+        return max((it.edge_radius for it in own if it), default=0.0)
+
     def _own_frictions(self) -> dict[str, tuple[float, bool]]:
         """The largest of each material's pairs, and whether a pair needs it to be no more."""
         largest: dict[str, float] = {}

@@ -20,6 +20,8 @@ class SoftContact(Spec):
     """At `depth` and deeper."""
     depth: float = quantity("m", 0.001, ge=1e-7, le=1)
     """Over which the impedance changes."""
+    edge_radius: float = quantity("m", 0.0, ge=0, le=1)
+    """Rounds the boxes of the object that declares it, in all of its contacts."""
 
 
 class ContactPair(Spec):

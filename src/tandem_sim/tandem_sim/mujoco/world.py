@@ -62,6 +62,7 @@ class _Builder:
     def __init__(self, scene: Scene) -> None:
         self._scene, self.spec = scene, mujoco.MjSpec()
         self.pieces: list[Piece] = []
+        self._roundings: list[float] = []
         # Dry friction with this solref leaves a hundredth of a slip after one step.
         self._sticking = (-1.0, -100 / scene.step)
         self.spec.compiler.degree, self.spec.compiler.alignfree = False, False
@@ -86,7 +87,14 @@ class _Builder:
         self._add_pairs()
 
     def _add_geom(self, body: Any, piece: Piece, friction: float, **shape: Any) -> None:
+        rounding = 0.0
+        if shape["type"] == _GEOMS.mjGEOM_BOX:
+            # A smaller box that is felt from further away has round edges.
+            rounding = min(self._scene.materials.edge_radius(piece.owner), min(shape["size"]) / 2)
+            shape["size"] = np.subtract(shape["size"], rounding)
+        self._roundings.append(rounding)
         body.add_geom(
+            margin=rounding,
             name=str(len(self.pieces)),
             contype=piece.group[0],
             conaffinity=piece.group[1],
@@ -217,4 +225,7 @@ class _Builder:
                 is_one = first.part.partition("/")[0] == second.part.partition("/")[0]
                 if LOOSE in (first.group, second.group) and not is_one:
                     parameters = pair_parameters(pair, self._scene.step)
-                    self.spec.add_pair(geomname1=str(a), geomname2=str(b), condim=3, **parameters)
+                    margin = self._roundings[a] + self._roundings[b]
+                    self.spec.add_pair(
+                        geomname1=str(a), geomname2=str(b), condim=3, margin=margin, **parameters
+                    )

@@ -11,11 +11,15 @@ from tandem_core.materials import FLOOR
 from tandem_core.scenario.contact import ContactPair, SoftContact
 from tandem_core.scenario.world import Part
 from tandem_geometry.inertia import part_inertia
+from tandem_geometry.solids import part_solids
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """It is searched between `low` and `high`, on a log scale where `low` is above zero."""
+    """It is searched between `low` and `high`, on a log scale where `low` is above zero.
+
+    `spread` is a share of that range which changes the errors about as much as any other's does.
+    """
 
     name: str
     unit: str
@@ -23,6 +27,7 @@ class Parameter:
     first: float
     low: float
     high: float
+    spread: float
 
     def at(self, share: float) -> float:
         share = min(max(share, 0.0), 1.0)
@@ -38,23 +43,39 @@ class Parameter:
 
 
 _SHARED = (
-    Parameter("friction", "", "Coulomb's coefficient on the floor", 0.3, 0.03, 1.5),
-    Parameter("inertia_factor", "", "times the stated moments of inertia", 1.0, 0.5, 2.2),
-    Parameter("size_factor", "", "times the stated size", 1.0, 0.94, 1.06),
-    Parameter("length_scale", "", "true lengths over recorded ones", 1.0, 0.96, 1.04),
+    Parameter("friction", "", "Coulomb's coefficient on the floor", 0.3, 0.03, 1.5, 0.006),
+    Parameter("inertia_factor", "", "times the stated moments of inertia", 1.0, 0.5, 2.2, 0.04),
+    Parameter("size_factor", "", "times the stated size", 1.0, 0.94, 1.06, 0.05),
+    Parameter("length_scale", "", "true lengths over recorded ones", 1.0, 0.96, 1.04, 0.07),
+)
+_CENTRE = tuple(
+    Parameter(
+        f"center_shift_{axis}", "", "of the centre of mass, in widths", 0.0, -0.05, 0.05, 0.04
+    )
+    for axis in "xyz"
 )
 PARAMETERS = {
-    "gazebo": (*_SHARED, Parameter("restitution", "", "on the floor", 0.15, 0.0, 0.9)),
+    "gazebo": (*_SHARED, Parameter("restitution", "", "on the floor", 0.15, 0.0, 0.9, 0.04)),
     "mujoco": (
         *_SHARED,
-        Parameter("stiffness", "1/s2", "of the contact", 2e5, 2e3, 2e7),
-        Parameter("damping_ratio", "", "of the contact", 0.7, 0.02, 5.0),
-        Parameter("friction_damping", "1/s", "how fast friction stops a slip", 1500.0, 100.0, 2e4),
-        Parameter("impedance", "", "at first touch", 0.1, 0.005, 0.95),
-        Parameter("softness", "", "one less the impedance at full depth", 0.1, 0.005, 0.7),
-        Parameter("depth", "m", "over which the impedance grows", 0.004, 0.0005, 0.03),
+        *_CENTRE,
+        Parameter("rounding", "", "the radius of the edges, in widths", 0.03, 0.0, 0.12, 0.06),
+        Parameter("stiffness", "1/s2", "of the contact", 5e5, 2e3, 2e7, 0.03),
+        Parameter("damping_ratio", "", "of the contact", 0.8, 0.02, 5.0, 0.02),
+        Parameter(
+            "friction_damping", "1/s", "how fast friction stops a slip", 1500.0, 100.0, 2e4, 0.07
+        ),
+        Parameter("impedance", "", "at first touch", 0.06, 0.005, 0.95, 0.04),
+        Parameter("softness", "", "one less the impedance at full depth", 0.15, 0.005, 0.7, 0.07),
+        Parameter("depth", "m", "over which the impedance grows", 0.008, 0.0005, 0.03, 0.04),
     ),
 }
+
+
+def width_of(part: Part) -> float:
+    """Its longest side."""
+    solids = part_solids(part, np.eye(4))
+    return float(np.ptp(np.vstack([it.hull_points() for it in solids]), axis=0).max())
 
 
 def values_at(engine: str, shares: Array) -> dict[str, float]:
@@ -76,7 +97,8 @@ def fitted_part(stated: Part, values: Mapping[str, float]) -> Part:
         x, y, z = scaled((shape.pose.x, shape.pose.y, shape.pose.z), factor)
         pose = shape.pose.model_copy(update={"x": x, "y": y, "z": z})
         shapes.append(shape.model_copy(update={"size": scaled(shape.size, factor), "pose": pose}))
-    soft = None
+    soft, width = None, width_of(stated)
+    shift = np.array([values.get(it.name, 0.0) for it in _CENTRE])
     if "stiffness" in values:
         soft = SoftContact(
             stiffness=values["stiffness"],
@@ -85,6 +107,7 @@ def fitted_part(stated: Part, values: Mapping[str, float]) -> Part:
             impedance=values["impedance"],
             full_impedance=round(1 - values["softness"], 7),
             depth=values["depth"],
+            edge_radius=round(width * values["rounding"], 6),
         )
     floor = ContactPair(
         friction=values["friction"], restitution=values.get("restitution", 0.0), mujoco=soft
@@ -92,6 +115,7 @@ def fitted_part(stated: Part, values: Mapping[str, float]) -> Part:
     moments = np.array(scaled(np.diag(inertia.tensor), values["inertia_factor"]))
     changes = {
         "shapes": tuple(shapes),
+        "center_of_mass": tuple((factor * inertia.center + width * shift).round(6).tolist()),
         "inertia": tuple(np.minimum(moments, moments.sum() - moments).tolist()),
         "contacts": stated.contacts | {FLOOR: floor},
     }

@@ -2,22 +2,31 @@
 
 import math
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from tandem_core.frames import Array, matrix_of
 from tandem_core.scenario.world import Part
 from tandem_geometry.solids import part_solids
-from tandem_studies.identification.candidate import PARAMETERS, fitted_part, values_at
+from tandem_studies.identification.candidate import PARAMETERS, fitted_part, values_at, width_of
 from tandem_studies.identification.tosses import GRAVITY, Toss
 
 LONGEST_STEP = 0.002  # seconds
-SPREAD = 0.15  # of the first candidates, as a share of each range
+# The parameters that matter most are scanned first, each over this share of its range either way.
+SCANS = (
+    ("friction", 1.0),
+    ("friction", 0.1),
+    ("damping_ratio", 1.0),
+    ("restitution", 1.0),
+    ("inertia_factor", 1.0),
+    ("damping_ratio", 0.1),
+    ("friction", 0.04),
+)
 # Generations, candidates in each, and the most samples that they are all tried on.
-EFFORTS = {"mujoco": (36, 12, 25_000), "gazebo": (12, 8, 6_500)}
+EFFORTS = {"mujoco": (40, 12, 25_000), "gazebo": (12, 8, 6_500)}
 # Takes the engine, the object, the physics step, and for each toss its steps between samples,
 # number of samples, first pose row and twist. Gives each toss's pose rows.
 Start = tuple[int, int, Array, Array]
@@ -53,11 +62,9 @@ class Problem:
     replay: Replay
     lag: float
 
-    @property
+    @cached_property
     def width(self) -> float:
-        """The stated object's longest side."""
-        solids = part_solids(self.stated, np.eye(4))
-        return float(np.ptp(np.vstack([it.hull_points() for it in solids]), axis=0).max())
+        return width_of(self.stated)
 
     def start_of(self, toss: Toss, scale: float) -> tuple[Array, Array]:
         """The pose row and twist of a toss's first sample, in true lengths."""
@@ -97,9 +104,12 @@ class Problem:
         return Comparison(tosses, paths, 100 * errors[:, 0] / self.width, errors[:, 1])
 
     def loss(self, tosses: Sequence[Toss], values: dict[str, float]) -> float:
-        """A percent of the width counts as much as a degree."""
+        """A percent of the width counts as much as a degree. Roots are taken, or the few tosses
+        that happen to end on another face would decide.
+        """
         found = self.compare(tosses, values)
-        return float(np.nan_to_num(found.position_errors + found.rotation_errors, nan=1e6).mean())
+        errors = np.nan_to_num([found.position_errors, found.rotation_errors], nan=1e6)
+        return float(np.sqrt(errors).mean() ** 2)
 
 
 def steps_in(period: float) -> int:
@@ -132,19 +142,34 @@ def fit(
     mapper: Mapper,
     tell: Callable[[str], None],
 ) -> dict[str, float]:
-    """CMA-ES. Its final mean is taken, as the best single try has had luck with some tosses."""
+    """Scans, and then CMA-ES on all parameters.
+
+    The mean of its last generations is taken, as the best single try has had luck with some tosses.
+    """
     with warnings.catch_warnings(action="ignore"):
         import cma
 
     engine, (generations, population, most) = problem.engine, EFFORTS[problem.engine]
     tried = tosses[:: math.ceil(sum(len(toss.poses) for toss in tosses) / most)]
-    first = [it.first_share for it in PARAMETERS[engine]]
+
+    def losses_of(candidates: Iterable[Array]) -> list[float]:
+        return mapper(partial(problem.loss, tried), [values_at(engine, it) for it in candidates])
+
+    names = [it.name for it in PARAMETERS[engine]]
+    shares = np.array([it.first_share for it in PARAMETERS[engine]])
+    for name, reach in (it for it in SCANS if it[0] in names):
+        tell(f"scanning {name}")
+        candidates, at = np.tile(shares, (population, 1)), names.index(name)
+        ends = np.clip([shares[at] - reach, shares[at] + reach], 0, 1)
+        candidates[1:, at] = np.linspace(*ends, population - 1)
+        shares = candidates[np.argmin(losses_of(candidates))]
     options = {"seed": 1, "popsize": population, "bounds": [0, 1], "verbose": -9}
-    search = cma.CMAEvolutionStrategy(first, SPREAD, options)
+    spreads = [it.spread for it in PARAMETERS[engine]]
+    search, means = cma.CMAEvolutionStrategy(shares, 1, options | {"CMA_stds": spreads}), []
     generations = max(round(effort * generations), 1)
     for generation in range(generations):
-        shares = search.ask()
-        losses = mapper(partial(problem.loss, tried), [values_at(engine, it) for it in shares])
-        search.tell(shares, losses)
+        asked = search.ask()
+        search.tell(asked, losses := losses_of(asked))
+        means.append(search.result.xfavorite)
         tell(f"generation {generation + 1} of {generations}: the loss is {np.median(losses):.1f}")
-    return values_at(engine, np.asarray(search.result.xfavorite))
+    return values_at(engine, np.mean(means[-math.ceil(generations / 5) :], axis=0))
