@@ -26,8 +26,10 @@ from tandem_core.whole_file import write_text
 from tandem_geometry.scenario_checks import load_checked_model
 from tandem_geometry.solids import part_solids
 from tandem_sim.replaying import replay
-from tandem_studies.identification.candidate import PARAMETERS, fitted_part
-from tandem_studies.identification.fit import Problem, fit, steps_in, velocity_lag
+from tandem_studies.identification.candidate import PARAMETERS, fitted_part, outline_of
+from tandem_studies.identification.comparison import Problem, steps_in
+from tandem_studies.identification.fit import fit
+from tandem_studies.identification.flight import tracker_of
 from tandem_studies.identification.report import render_report
 from tandem_studies.identification.tosses import Toss, read_tosses
 
@@ -56,7 +58,7 @@ def identify(request: Request) -> dict[str, Any]:
         raise InputError(f"there is no engine {engine[:80]!r}; {suggestion(engine, PARAMETERS)}")
     stated = _stated_part(request.model)
     fitted, held_out = _split(request)
-    problem = Problem(engine, stated, replay, velocity_lag(fitted))
+    problem = Problem(engine, stated, replay, tracker_of(fitted, outline_of(stated)))
     _check_size(problem, fitted, request.recordings)
     _claim(out)
     say(f"fitting to {len(fitted)} tosses on {engine}; {len(held_out)} are kept for validation")
@@ -72,7 +74,8 @@ def identify(request: Request) -> dict[str, Any]:
         "engine": engine,
         "step_s": step,
         "width_m": problem.width,
-        "velocity_lag_s": problem.lag * fitted[0].period,
+        "velocity_lag_s": problem.tracker.lag * fitted[0].period,
+        "spin_share": problem.tracker.spin_share,
         "parameters": values,
         "at_limits": [
             it.name for it in PARAMETERS[engine] if not it.at(0.01) < values[it.name] < it.at(0.99)

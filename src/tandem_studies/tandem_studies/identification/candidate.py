@@ -43,7 +43,7 @@ class Parameter:
 
 
 _SHARED = (
-    Parameter("friction", "", "Coulomb's coefficient on the floor", 0.3, 0.03, 1.5, 0.006),
+    Parameter("friction", "", "Coulomb's coefficient on the floor", 0.3, 0.03, 1.5, 0.01),
     Parameter("inertia_factor", "", "times the stated moments of inertia", 1.0, 0.5, 2.2, 0.04),
     Parameter("size_factor", "", "times the stated size", 1.0, 0.94, 1.06, 0.05),
     Parameter("length_scale", "", "true lengths over recorded ones", 1.0, 0.96, 1.04, 0.07),
@@ -72,10 +72,13 @@ PARAMETERS = {
 }
 
 
+def outline_of(part: Part) -> Array:
+    return np.vstack([it.hull_points() for it in part_solids(part, np.eye(4))])
+
+
 def width_of(part: Part) -> float:
     """Its longest side."""
-    solids = part_solids(part, np.eye(4))
-    return float(np.ptp(np.vstack([it.hull_points() for it in solids]), axis=0).max())
+    return float(np.ptp(outline_of(part), axis=0).max())
 
 
 def values_at(engine: str, shares: Array) -> dict[str, float]:

@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 
 from tandem_core.frames import Array
 from tandem_studies.identification.candidate import PARAMETERS
-from tandem_studies.identification.fit import Comparison
+from tandem_studies.identification.comparison import Comparison
 
 WIDTH, HEIGHT, MOST_POINTS = 300, 150, 400
 SHOWN = {"Best": 0.0, "First quartile": 0.25, "Median": 0.5, "Third quartile": 0.75, "Worst": 1.0}

@@ -82,7 +82,7 @@ def _from_csv(file: Path, rate: float, first_number: int) -> list[Toss]:
         number = int(numbers[rows[0]])
         period = _period(times[rows], f"toss {number}", file, [table.lines[row] for row in rows])
         if not given:
-            tosses.append(_differenced(f"toss {number}", number, period, poses[rows]))
+            tosses.append(differenced(f"toss {number}", number, period, poses[rows]))
             continue
         twist = np.array([columns[key][rows[0]] for key in VELOCITY])
         twist[3:] = Rotation.from_quat(poses[rows[0], 3:]).apply(twist[3:])
@@ -109,7 +109,7 @@ def _period(times: Array, name: str, file: Path, lines: Sequence[int | None]) ->
     return float(f"{gaps.mean():.6g}")
 
 
-def _differenced(name: str, number: int, period: float, poses: Array) -> Toss:
+def differenced(name: str, number: int, period: float, poses: Array) -> Toss:
     """The first sample serves only to give the second its velocity."""
     before, now = Rotation.from_quat(poses[:2, 3:])
     change = np.r_[poses[1, :3] - poses[0, :3], (now * before.inv()).as_rotvec()]
@@ -140,4 +140,4 @@ def _from_run(file: Path, number: int, name: str | None) -> Toss:
     except (OSError, KeyError, ValueError, IndexError) as error:
         raise InputError(f"cannot be read as a recording: {error}", file) from None
     period = _period(index["time"], name, file, [None] * len(index))
-    return _differenced(file.parent.name or name, number, period, poses)
+    return differenced(file.parent.name or name, number, period, poses)
