@@ -11,7 +11,7 @@ from tandem_studies.identification.tosses import GRAVITY, Toss, differenced
 
 CLEAR = 0.05  # widths above the floor from which the object flies
 SETTLED, SHOWN = 4, 10  # samples: in which a tracker's filter settles, and that show the spin
-AFTER_TOUCH = 0.2  # seconds: the first bounces, before small errors have grown large
+AFTER_TOUCH = 0.32  # seconds: the first bounces, before small errors have grown large
 
 
 @dataclass(frozen=True)
