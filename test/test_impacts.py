@@ -11,7 +11,7 @@ import pytest
 from tandem_core.resources import resource
 
 ALONE, FREE_PORT = "baseline=null", "arm_controller.address=tcp://127.0.0.1:0"
-SAVED = Path(__file__).parent / "data" / "state_version_1"
+SAVED = Path(__file__).parent / "data" / "state_version_1.h5"
 
 
 @pytest.fixture(scope="module")
@@ -124,7 +124,7 @@ def test_a_run_goes_on_from_just_before_its_impact(tandem, grab, tmp_path):
 
 
 def test_a_state_of_version_1_opens(tandem):
-    assert tandem.run("grab", ALONE, f"start_from={SAVED}.h5", seed=3).result["success"]
+    assert tandem.run("grab", ALONE, f"start_from={SAVED}", seed=3).result["success"]
 
 
 def test_a_motion_learned_from_runs_does_the_job(tandem, toss, tmp_path):

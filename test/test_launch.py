@@ -45,6 +45,16 @@ def test_the_workbench_is_launched_with_its_settings(tandem, tmp_path):
     assert "it is too high" in json.loads((tmp_path / "result.json").read_text())["reason"]
 
 
+@needs_launch
+@pytest.mark.parametrize("scenario", ["box", "grab"])
+def test_an_impact_scenario_is_launched_with_its_link(tandem, tmp_path, scenario):
+    launch = ("exec", "ros2", "launch", "tandem_bringup", f"{scenario}.launch.py")
+    command = tandem(*launch, "delay:=0.001", "duration:=1", f"out:={tmp_path}")
+    assert command.status == 0, command.stdout
+    assert load_scenario(tmp_path).arm_controller.delay == 0.001
+    assert json.loads((tmp_path / "result.json").read_text())["metrics"]["baseline_cycle_time_s"]
+
+
 def durabilities(layout):
     manager = read_yaml(resource(f"config/rviz/{layout}.rviz")).value["Visualization Manager"]
     return {
@@ -55,9 +65,10 @@ def durabilities(layout):
     }
 
 
-@pytest.mark.parametrize("scenario", ["assembly_line", "reach"])
+@pytest.mark.parametrize("scenario", ["assembly_line", "reach", "toss", "box", "grab"])
 def test_rviz_shows_the_world_and_every_arm(scenario):
-    latched = {topic for topic, kind in durabilities(scenario).items() if kind == "Transient Local"}
+    layout = "panda" if scenario in ("toss", "box") else scenario
+    latched = {topic for topic, kind in durabilities(layout).items() if kind == "Transient Local"}
     arms = {f"/{arm}/robot_description" for arm in load_scenario(scenario).arms}
     assert latched == {"/world/markers", *arms}
 

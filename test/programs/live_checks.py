@@ -10,7 +10,7 @@ from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image, JointState, LaserScan
-from std_msgs.msg import String
+from std_msgs.msg import Bool, String
 from visualization_msgs.msg import MarkerArray
 
 from control_msgs.action import FollowJointTrajectory, GripperCommand
@@ -92,6 +92,19 @@ SYSTEMS = {
         {"/robot/approach": Approach, "/arm/give": Give},
         ["arm/panda_hand_tcp", "robot/lidar", "driver"],
         ["report.html", "junit.xml"],
+    ),
+    "toss": System(
+        3,
+        {"/arm_controller"},
+        {
+            "/world/markers": (MarkerArray, qos.LATCHED),
+            "/panda/joint_commands": (JointState, qos.STREAM),
+            "/panda/sealed": (Bool, qos.STREAM),
+            "/panda/robot_description": (String, qos.LATCHED),
+        },
+        {},
+        ["panda/cup_lip", "carton"],
+        ["report.html", "baseline/result.json"],
     ),
 }
 

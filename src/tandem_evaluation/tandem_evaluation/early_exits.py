@@ -50,7 +50,7 @@ class EarlyExit:
         """The name of the exit that holds. `poses` has seven numbers for each name."""
         if tick % self.every or not self._rules:
             return None
-        rows = dict(zip(names, np.reshape(poses, (-1, 7)).tolist(), strict=True))
+        rows = dict(zip(names, np.asarray(poses).reshape(-1, 7).tolist(), strict=True))
         before, self._before = self._before, rows
         for name, rule in self._rules.items():
             watched = [it for it in rule.objects or self._loose if it in rows]

@@ -2,8 +2,7 @@
 
 import hashlib
 import json
-import struct
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from itertools import pairwise
 from pathlib import Path
@@ -35,11 +34,13 @@ class States:
     poses: Array
 
 
-def hash_states(digest: Any, ticks: Iterable[int], names: Sequence[str], numbers: Array) -> None:
+def hash_states(digest: Any, ticks: Array, names: Sequence[str], numbers: Array) -> None:
     """Adds to a trace. `numbers` has an entry for each tick."""
     cast = "".join(f"{name}\n" for name in names).encode()
-    for tick, row in zip(ticks, np.asarray(numbers, "<f8"), strict=True):
-        digest.update(struct.pack("<Q", tick) + cast + row.tobytes())
+    rows = np.ascontiguousarray(numbers, "<f8").reshape(len(ticks), numbers[:1].size).view(np.uint8)
+    counts = ticks.astype("<u8")[:, None].view(np.uint8)
+    casts = np.broadcast_to(np.frombuffer(cast, np.uint8), (len(ticks), len(cast)))
+    digest.update(np.concatenate([counts, casts, rows], axis=1).tobytes())
 
 
 class Recording:
@@ -112,7 +113,7 @@ class Recording:
             count = len(block.ticks)
             twists = [self.twists(robot, block.start, count) for robot in sorted(self.robots)]
             numbers = np.hstack([block.poses.reshape(count, 7 * len(block.names)), *twists])
-            hash_states(digest, block.ticks.tolist(), block.names, numbers)
+            hash_states(digest, block.ticks, block.names, numbers)
         return digest.hexdigest()
 
     def twists(self, robot: str, start: int, count: int) -> Array:

@@ -10,46 +10,19 @@ import socket
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
-
-import numpy as np
 
 from tandem_bringup.bench.score import Score
 from tandem_bringup.progress import say
 from tandem_core.errors import RunError
 from tandem_core.parent_death import end_with_parent
-from tandem_core.signals import JOINT_SENSORS, ArmReading, ArmSignals, Commands, Readings
-from tandem_sim.click.server import ClickServer
 
 PCLICK = Path(sys.prefix, "peers", "pclick", "bin", "python")
 TARGET, TURNS = 1 / 1.2, 5
 PATIENCE = 60.0  # seconds for a server to start
-
-
-class EchoPlant:
-    """Its joints are wherever they were last told to be."""
-
-    def __init__(self) -> None:
-        joints, sensors = ("joint1", "joint2"), {"external_1": "force_torque"}
-        self.signals = {
-            "robot": ArmSignals(joints, ("position",) * 2, JOINT_SENSORS, sensors, ("gripper",))
-        }
-        self.tracked, self.tick_seconds = ["box"], 0.001
-        self._time, self._joints, self._six = 0.0, np.zeros(2), np.arange(1.0, 7.0)
-
-    def readings(self) -> Readings:
-        arm = ArmReading(self._joints, self._joints, self._joints, {"external_1": self._six})
-        return Readings(self._time, {"robot": arm}, {"box": self._six})
-
-    def advance(self, commands: Commands) -> bool:
-        self._time, self._joints = self._time + self.tick_seconds, commands["robot"].values
-        return True
-
-    def reset(self) -> None:
-        self._time, self._joints = 0.0, np.zeros(2)
 
 
 def bench_click(name: str, seconds: float) -> list[Score]:
@@ -57,7 +30,7 @@ def bench_click(name: str, seconds: float) -> list[Score]:
         raise RunError(f"this benchmark needs pclick in an environment of its own, at {PCLICK}")
     say("measuring round trips against our server and pclick's, in turns")
     servers: dict[str, list[str | Path]] = {
-        "ours": [sys.executable, "-P", "-m", __name__],
+        "ours": [sys.executable, "-P", "-m", f"{__package__}.click_echo"],
         "demo": [PCLICK, "-I", "-m", "pclick.demo.server", "--addr"],
     }
     trips: dict[str, list[float]] = {key: [] for key in servers}
@@ -86,8 +59,3 @@ def _round_trip(address: str, seconds: float) -> float:
         return float(json.loads(subprocess.check_output(command, timeout=PATIENCE + seconds)))  # type: ignore[arg-type]
     except subprocess.SubprocessError:
         raise RunError(f"no round trip could be measured at {address}") from None
-
-
-if __name__ == "__main__":
-    with closing(ClickServer(sys.argv[1])) as ours:
-        ours.serve(EchoPlant(), lambda: False)

@@ -5,12 +5,15 @@ is made, and the model is kept for the next run. Their rows are those of whole r
 import hashlib
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from tandem_core.errors import InputError
-from tandem_core.frames import pose_row_of
+from tandem_core.frames import Array, pose_row_of
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.scatter import scattered
 from tandem_core.scenario.source import Source
@@ -25,6 +28,8 @@ from tandem_sim.scene import build_scene
 from tandem_studies.rows import Job, Metrics, Outcome
 from tandem_studies.running.host import Place
 
+LOOKS_AT_ONCE = 40  # for an early exit, between which states wait to be hashed
+_SEED = TypeAdapter(Annotated[int, Scenario.model_fields["seed"]])
 _STARTS = ("pose", "velocity")
 # For each object and each of `_STARTS`, the numbers that a run sets.
 Starts = dict[tuple[str, str], dict[str, float]]
@@ -118,7 +123,7 @@ class _World:
                 new = type(old).model_validate(vars(old) | numbers)
                 objects[name] = objects[name].model_copy(update={group: new})
             world = self._scenario.world.model_copy(update={"objects": objects})
-            seed = Scenario(seed=job.seed).seed
+            seed = _SEED.validate_python(job.seed)
             scenario = self._scenario.model_copy(update={"world": world, "seed": seed})
             check_geometry(scenario, self._source)
         except (ValueError, TypeError, InputError):
@@ -136,22 +141,30 @@ class _World:
         for name in names:
             velocity, pose = world.objects[name].velocity, part_anchor(world, name)[1]
             physics.set_motion(
-                name, pose_row_of(pose), velocity.twist() if velocity else (0.0,) * 6
+                name, _row_of(pose.tobytes()), velocity.twist() if velocity else (0.0,) * 6
             )
         exits.restart()
         period, digest = scenario.physics.tick, hashlib.sha256()
         last, tick, reason = max(math.ceil((scenario.duration - 1e-9) / period), 1), 0, None
         while reason is None:
-            poses = physics.coast(names, min(exits.every, last - tick))
-            if not np.isfinite(poses[-1]).all():
+            first, looks = tick + 1, list[Array]()
+            while reason is None and len(looks) < LOOKS_AT_ONCE:
+                looks.append(physics.coast(names, min(exits.every, last - tick)))
+                tick += len(looks[-1])
+                time = round(tick * period, 9)
+                reason = "duration" if tick == last else exits.due(tick, time, names, looks[-1][-1])
+            if not np.isfinite(poses := np.concatenate(looks)).all():
                 return None
-            hash_states(digest, range(tick + 1, tick + len(poses) + 1), names, poses)
-            tick += len(poses)
-            time = round(tick * period, 9)
-            reason = "duration" if tick == last else exits.due(tick, time, names, poses[-1])
+            hash_states(digest, np.arange(first, tick + 1), names, poses)
             place.alive()
         verdict = flight_verdict(scenario, self._idle, names, poses[-1], reason)
         trace = digest.hexdigest()
         return Outcome(
             "ran", verdict.reason, verdict.success, trace, round(time, 6), metrics=verdict.metrics
         )
+
+
+@lru_cache(256)
+def _row_of(matrix: bytes) -> Array:
+    """Most runs start where the one before did."""
+    return pose_row_of(np.frombuffer(matrix).reshape(4, 4).copy())

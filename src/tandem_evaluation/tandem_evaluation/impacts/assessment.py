@@ -22,6 +22,7 @@ from tandem_geometry.arms.impact_monitor import DEAD_TIME, Impact
 from tandem_geometry.arms.installed import installed_arms
 
 IN_TIME = 0.005  # seconds within which an impact counts as detected
+OVERTAKEN = 0.05  # seconds by which a command may be recorded after its effect, over ROS
 
 
 @dataclass(frozen=True)
@@ -110,13 +111,13 @@ def _monitor_metrics(incidents: list[Incident], in_time: float) -> Metrics:
 
 def _seals_lost(signals: list[Signal]) -> int:
     """While the vacuum was on."""
-    is_on: dict[str, bool] = {}
-    lost = 0
-    for it in signals:
-        if it.name == SUCTION:
-            is_on[it.arm] = it.state
-        lost += it.name == SEALED and not it.state and is_on.get(it.arm, False)
-    return lost
+
+    def was_on(arm: str, time: float) -> bool:
+        said = [it for it in signals if (it.arm, it.name) == (arm, SUCTION) and it.time <= time]
+        return bool(said) and said[-1].state
+
+    openings = (it for it in signals if it.name == SEALED and not it.state)
+    return sum(was_on(it.arm, it.time) and was_on(it.arm, it.time + OVERTAKEN) for it in openings)
 
 
 def _baseline_metrics(result: Path) -> Metrics:
