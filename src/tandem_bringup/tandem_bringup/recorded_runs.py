@@ -52,7 +52,7 @@ def save_before_impact(run: Path, number: int, lead: float, out: Path) -> float:
         impacts = impacts_among(meetings_of(recording, scenario))
         if number > len(impacts):
             raise InputError(f"has {len(impacts)} impacts, so there is no number {number}", run)
-        recorded = recording.state_at(impacts[number - 1].time - max(lead, recording.tick_seconds))
+        recorded = recording.state_at(max(impacts[number - 1].time - lead, 0.0))
     scenario = load_scenario(run / SCENARIO_FILE, ["arm_controller.link=process", "baseline=null"])
     with closing(Simulation(scenario)) as simulation, TemporaryDirectory() as folder:
         rig, state = Rig(simulation), Path(folder, "state.h5")

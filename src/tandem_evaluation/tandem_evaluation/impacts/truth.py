@@ -21,7 +21,10 @@ APART = 0.02  # seconds without contact, after which the next is a new touch
 
 @dataclass(frozen=True)
 class Meeting:
-    """`own` is a link of the arm, or the object that it held."""
+    """`own` is a link of the arm, or the object that it held.
+
+    `time` is the start of the first tick in which they touched.
+    """
 
     time: float
     arm: str
@@ -52,12 +55,13 @@ def meetings_of(recording: Recording, scenario: Scenario) -> list[Meeting]:
         if not is_new:
             continue
         speed = _closing(recording, scenario, (names[a], names[b]), time, position, normal)
+        began = round(time - recording.tick_seconds, 9)
         for own, other in ((a, b), (b, a)):
             arms = {models[own]} & scenario.arms.keys()
             if not arms and models[other] not in scenario.arms:
                 arms = holders[time, models[own]]
             meetings += [
-                Meeting(time, arm, names[own], names[other], speed) for arm in sorted(arms)
+                Meeting(began, arm, names[own], names[other], speed) for arm in sorted(arms)
             ]
     return meetings
 

@@ -13,8 +13,8 @@ from tandem_manipulation.impacts.job import CREEP, DOWN, TRANSIT, JobController,
 HOVER = 0.008  # metres above the tote's floor at which an item slides into place
 OVER = 0.025  # metres by which it clears the tote's rim
 ROOM = 0.013  # metres from its place at which it is lowered, if there is that much
-BENT = 0.0005  # metres by which the cup has given when a slow contact is felt
-CLEARANCE = 0.001  # metres by which an item backs off from a contact, so as not to rub
+BENT = 0.0006  # metres by which the cup has given when a slow contact is felt
+CLEARANCE = 0.0009  # metres by which an item backs off from a contact, so as not to rub
 PUSHES = 3
 SETTLING = 0.06  # seconds from one contact to the next push
 TOTE_DOUBT = 0.006  # metres by which the tote may stand elsewhere, until it has been felt
