@@ -8,7 +8,9 @@ import h5py
 import numpy as np
 import pytest
 
+from tandem_core.errors import InputError
 from tandem_core.resources import resource
+from tandem_geometry.scenario_checks import load_checked
 
 ALONE, FREE_PORT = "baseline=null", "arm_controller.address=tcp://127.0.0.1:0"
 SAVED = Path(__file__).parent / "data" / "state_version_1.h5"
@@ -77,6 +79,17 @@ def test_the_planner_reaches_on_mujoco(tandem):
 def test_a_blind_arm_fails(tandem):
     run = tandem.run("toss", ALONE, "tracker.present=false", "duration=3")
     assert (run.status, run.result["metrics"]["landed"]) == (1, False)
+
+
+def test_a_target_that_no_throw_reaches_is_named_as_the_cause(tandem):
+    run = tandem.run("toss", ALONE, "belt.distance=9", "arm_controller.settle=0")
+    assert run.status == 1
+    assert "no throw of panda reaches the target" in run.stderr
+
+
+def test_items_that_do_not_fit_the_tote_are_refused():
+    with pytest.raises(InputError, match=r"items\.2 is carton_3, which lacks 0\.03 m of room"):
+        load_checked("box", ["arm_controller.box.inside=[0.256, 0.15]"])
 
 
 def test_a_weak_cup_loses_its_seal(tandem):

@@ -12,6 +12,10 @@
       <material name="rubber"><color rgba="0.15 0.6 0.35 1"/></material>
     </visual>
     <collision>
+      <origin xyz="0 0 0.03"/>
+      <geometry><cylinder radius="0.025" length="0.06"/></geometry>
+    </collision>
+    <collision>
       <origin xyz="0 0 0.07"/>
       <geometry><box size="0.07 0.07 0.02"/></geometry>
     </collision>

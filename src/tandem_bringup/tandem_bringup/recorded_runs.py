@@ -51,7 +51,7 @@ def save_before_impact(run: Path, number: int, lead: float, out: Path) -> float:
     with Recording(run / "run.h5") as recording:
         impacts = impacts_among(meetings_of(recording, scenario))
         if number > len(impacts):
-            raise InputError(f"has {len(impacts)} impacts, so there is no number {number}", run)
+            raise InputError(f"has no impact number {number}; it has {len(impacts)}", run)
         recorded = recording.state_at(max(impacts[number - 1].time - lead, 0.0))
     scenario = load_scenario(run / SCENARIO_FILE, ["arm_controller.link=process", "baseline=null"])
     with closing(Simulation(scenario)) as simulation, TemporaryDirectory() as folder:

@@ -6,6 +6,7 @@ import numpy as np
 
 from tandem_core.frames import Array
 from tandem_core.scenario.arm_controller import Boxing
+from tandem_core.scenario.source import Source
 from tandem_core.scenario.world import World
 
 
@@ -29,3 +30,11 @@ def slots_of(world: World, job: Boxing) -> list[Slot]:
         x, next_row = x + length, max(next_row, y + width)
         slots.append(Slot(centre, half - (x, y + width)))
     return slots
+
+
+def check_packing(world: World, job: Boxing, source: Source) -> None:
+    for index, slot in enumerate(slots_of(world, job)):
+        if (excess := -slot.room.min()) > 1e-9:
+            cause = f"is {job.items[index]}, which lacks {excess:.3g} m of room in {job.into}"
+            key = ("arm_controller", "box", "items", index)
+            raise source.error(key, f"{cause}; items are packed in rows, in one layer")

@@ -21,6 +21,7 @@ from tandem_core.scenario.world import World
 from tandem_geometry.arm_checks import arm_occupants, check_belts, checked_arm, checked_tool
 from tandem_geometry.map_file import read_map
 from tandem_geometry.occupancy_map import OccupancyMap
+from tandem_geometry.packing import check_packing
 from tandem_geometry.placement import robot_start, tour_goals
 from tandem_geometry.start_overlaps import check_overlaps, robot_occupants, world_occupants
 from tandem_geometry.urdf import Urdf
@@ -58,6 +59,8 @@ def check_geometry(scenario: Scenario, source: Source) -> None:
         if scenario.safety.body_regions is not None:
             read_body_regions(scenario.safety.body_regions)
     check_belts(scenario.world, source)
+    if scenario.arm_controller and scenario.arm_controller.box:
+        check_packing(scenario.world, scenario.arm_controller.box, source)
     check_overlaps(occupants + arm_occupants(scenario, source), grid, source)
     for name in scenario.robots:
         with _named_at(("robots", name, "tour"), source):

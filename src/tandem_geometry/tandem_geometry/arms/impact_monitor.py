@@ -72,7 +72,9 @@ class ImpactMonitor:
         if not window or time < self._quiet_until:
             return None
         self._quiet_until = time + DEAD_TIME
-        return Impact(float(self._history[-window - 1, 0]), time, self._on_tip(self._change), expects)
+        return Impact(
+            float(self._history[-window - 1, 0]), time, self._on_tip(self._change), expects
+        )
 
     def force(self) -> Array:
         """The newtons on the tip that explain the latest samples, a load's weight included."""

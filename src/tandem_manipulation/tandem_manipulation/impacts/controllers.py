@@ -1,6 +1,8 @@
 """Makes a scenario's controller, behind the delay and loss of its link."""
 
+import io
 from collections import deque
+from contextlib import redirect_stderr
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -52,8 +54,10 @@ def rehearse(scenario: Scenario) -> None:
     for name, arm in arms.items():
         positions = np.array([arm.start[it] for it in arm.signals.joints])
         at_rest[name] = ArmReading(positions, 0 * positions, 0 * positions, {})
-    for tick in range(round(REHEARSAL / scenario.physics.tick)):
-        controller.step(Readings(tick * scenario.physics.tick, at_rest, objects))
+    # These arms do not move, which the controller may complain of.
+    with redirect_stderr(io.StringIO()):
+        for tick in range(round(REHEARSAL / scenario.physics.tick)):
+            controller.step(Readings(tick * scenario.physics.tick, at_rest, objects))
 
 
 class _Own(Controller):

@@ -21,7 +21,7 @@ class GrabController(JobController):
     def script(self) -> Script:
         job, (first, second) = self.spec.grab, self.arms
         assert job is not None
-        yield from self.until(lambda: self.pose_of(job.object) is not None)
+        yield from self.find(job.object)
         across = second.tip()[:3, 3] - first.tip()[:3, 3]
         sides = ((first, across), (second, -across))
         run_up = job.speed**2 / TIP_ACCELERATION + STEADY

@@ -1,6 +1,7 @@
 """What the built-in controllers share: their clock, their beliefs and their basic moves."""
 
 import math
+import sys
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
@@ -104,7 +105,8 @@ class JobController(Controller):
                 next(self._script)
         except StopIteration:
             self._script = None
-        except GivingUp:
+        except GivingUp as cause:
+            print(f"tandem: the controller gives up at {self.time:g} s: {cause}", file=sys.stderr)
             self._script = None
             for arm in self.arms:
                 arm.robot.aims, arm.expects_impact = (), False
@@ -112,27 +114,37 @@ class JobController(Controller):
         for arm in self.arms:
             arm.planned(until)
 
-    def until(self, holds: Callable[[], object], seconds: float = PATIENCE) -> Script:
+    def until(
+        self,
+        holds: Callable[[], object],
+        fault: str = "a move took too long",
+        seconds: float = PATIENCE,
+    ) -> Script:
         deadline = self.time + seconds
         while not holds():
             if self.time > deadline:
-                raise GivingUp
+                raise GivingUp(fault)
             yield
 
     def wait(self, seconds: float) -> Script:
         end = self.time + seconds
-        yield from self.until(lambda: self.time >= end, math.inf)
+        yield from self.until(lambda: self.time >= end, seconds=math.inf)
 
     def pose_of(self, name: str) -> Array | None:
         """As the tracker has shown it."""
         found = self._belief.locate(name, self.time)
         return found and found[0]
 
+    def find(self, name: str) -> Script:
+        yield from self.until(
+            lambda: self.pose_of(name) is not None, f"the tracker has not seen {name}"
+        )
+
     def face_of(self, name: str, direction: Array) -> tuple[Array, Array]:
         """The middle and the inward normal of the face that is met when moving in `direction`."""
         shape, pose = self.world.objects[name].shapes[0], self.pose_of(name)
         if pose is None:
-            raise GivingUp
+            raise GivingUp(f"the tracker has lost {name}")
         frame = pose @ shape.pose.matrix()
         cosines = direction @ frame[:3, :3]
         axis = int(np.argmax(np.abs(cosines)))
@@ -186,12 +198,13 @@ class JobController(Controller):
                 return
             has_missed = arm.expects_impact and offset[:3] @ direction > MISSED_BY
             if has_missed or self.time > deadline:
-                raise GivingUp
+                fault = "met nothing at" if has_missed else "cannot get to"
+                raise GivingUp(f"{arm.name} {fault} {aim.goal[:3, 3].round(2).tolist()}")
             yield
 
     def pick(self, arm: DrivenArm, name: str, speed: float) -> Generator[None, None, Array]:
         """By suction, from above. Returns the object's 4x4 pose in the tip's frame."""
-        yield from self.until(lambda: self.pose_of(name) is not None)
+        yield from self.find(name)
 
         def on_top() -> Array:
             return facing(*self.face_of(name, DOWN), arm.arm.rest_tip)
@@ -203,7 +216,7 @@ class JobController(Controller):
         tip[:3, 3] += ((on_top()[:3, 3] - tip[:3, 3]) @ DOWN) * DOWN
         assert pose is not None and inertia is not None and arm.arm.spec.suction is not None
         held: Array = np.linalg.inv(tip) @ pose
-        yield from self.until(lambda: arm.is_sealed, SEALING)
+        yield from self.until(lambda: arm.is_sealed, f"the cup does not seal on {name}", SEALING)
         yield from self.wait(arm.arm.spec.suction.grip_time)
         arm.carry(inertia.moved(held))
         return held

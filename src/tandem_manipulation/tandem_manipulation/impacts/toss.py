@@ -10,7 +10,14 @@ from tandem_geometry.arms.sphere_cover import cover
 from tandem_geometry.solids import Solid, top_point
 from tandem_manipulation.impacts.aims import JointFlow
 from tandem_manipulation.impacts.flows import Arrival
-from tandem_manipulation.impacts.job import DOWN, JOINT_TRANSIT, JobController, Script, shifted
+from tandem_manipulation.impacts.job import (
+    DOWN,
+    JOINT_TRANSIT,
+    GivingUp,
+    JobController,
+    Script,
+    shifted,
+)
 from tandem_manipulation.impacts.throw import RUN_UP, Throw, plan_throw
 
 CLEAR = 0.05  # metres by which the object is lifted straight up
@@ -40,7 +47,7 @@ class TossController(JobController):
     def script(self) -> Script:
         arm = self._arm
         if not (self.spec.gentle or self._throw):
-            return
+            raise GivingUp(f"no throw of {arm.name} reaches the target")
         held = yield from self.pick(arm, self._job.object, self._job.speed)
         yield from self.move(arm, shifted(arm.tip(), -3 * CLEAR * DOWN), 2 * CLEAR)
         if self._throw is None:
