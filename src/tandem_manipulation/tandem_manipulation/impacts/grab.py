@@ -12,6 +12,8 @@ from tandem_manipulation.impacts.job import DOWN, JobController, Script, facing,
 from tandem_manipulation.planning.hard import RigidRelation
 
 STEADY = 0.015  # metres that each pad covers at its final speed
+# The share of the way to the box's top. It then hangs steadily, and the wrists clear the table.
+ABOVE_MIDDLE = 0.25
 SQUEEZING = 0.05  # seconds in which the squeeze builds up
 
 
@@ -39,7 +41,10 @@ class GrabController(JobController):
 
     def _on_face(self, arm: DrivenArm, way: Array) -> Array:
         assert self.spec.grab is not None
-        return facing(*self.face_of(self.spec.grab.object, way), arm.arm.rest_tip)
+        name = self.spec.grab.object
+        middle, inwards = self.face_of(name, way)
+        rise = ABOVE_MIDDLE * (self.face_of(name, DOWN)[0][2] - middle[2])
+        return facing(middle - rise * DOWN, inwards, arm.arm.rest_tip)
 
     def _line_up(self, arm: DrivenArm, way: Array, run_up: float) -> Script:
         goal = self._on_face(arm, way)
