@@ -6,6 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import cast
 
+import numpy as np
+
 from tandem_bringup.loading import load_runnable
 from tandem_bringup.nodes import describe_nodes
 from tandem_core.body_regions import read_body_regions
@@ -19,6 +21,8 @@ from tandem_core.scenario.loader import is_model_file, model_levels
 from tandem_core.sensor_log import LIMIT_BYTES, is_sensor_log
 from tandem_core.text_file import read_text
 from tandem_core.yaml_file import read_yaml
+from tandem_geometry.cad.part_file import ENDINGS as PART_ENDINGS
+from tandem_geometry.cad.part_file import read_part
 from tandem_geometry.map_file import IMAGE_ENDINGS, read_map
 from tandem_geometry.scenario_checks import load_checked_model
 from tandem_geometry.urdf_file import read_urdf
@@ -30,15 +34,20 @@ MAP_KEYS = {"image", "resolution", "origin", "negate", "occupied_thresh", "free_
 KNOWN = (
     "scenarios, studies, models and ROS maps (.yaml), motion capture (.bvh), motion models (.npz), "
     "robots (.urdf, .xacro), behaviours (.ttl, .trig, .jsonld), planning tasks (.pddl), "
+    "CAD parts (.stl, .obj, .gltf, .glb, .step), "
     "sensor logs and trajectories (.csv, .txt), motion generators (.json) and saved states (.h5)"
 )
 
 
-def describe_file(name: str, mapping: Path | None = None) -> Description:
+def describe_file(name: str, mapping: Path | None = None, unit: str | None = None) -> Description:
     """`kind`, and that kind's fields. `name` may also be a built-in name or a run's folder."""
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's raises for an unknown user
     if mapping is not None:
         return _motion(path, mapping)
+    if path.suffix.lower() in PART_ENDINGS:
+        return _mesh(path, unit)
+    if unit is not None:
+        raise InputError(f"--unit is for a CAD part: {', '.join(PART_ENDINGS)}", path)
     if not os.path.isfile(path):  # noqa: PTH113 - Path's raises for an overlong name
         if name in built_in_models() and name not in built_in_scenarios() and not path.is_dir():
             return _model(built_in_models()[name])
@@ -51,7 +60,9 @@ def as_text(description: Description) -> str:
     def shown(value: object) -> str:
         return (", ".join(map(str, value)) or "none") if isinstance(value, list) else str(value)
 
-    lines = [f"{key}: {shown(value)}" for key, value in description.items() if key != "attributes"]
+    plain = (it for it in description.items() if it[0] not in ("attributes", "warnings"))
+    lines = [f"{key}: {shown(value)}" for key, value in plain]
+    lines += [f"warning: {it}" for it in cast(list[str], description.get("warnings", []))]
     for it in cast(list[Description], description.get("attributes", [])):
         value = f"{it['value']} {it['unit']}".strip()
         lines.append(f"  {it['name']}: {value} ({it['type']}) {it['description']}".rstrip())
@@ -189,6 +200,25 @@ def _robot(path: Path) -> Description:
         "movable_joints": [joint.name for joint in movable],
         "mimic_joints": [joint.name for joint in movable if joint.mimics],
         "links": list(urdf.links),
+    }
+
+
+def _mesh(path: Path, unit: str | None) -> Description:
+    from tandem_bringup.run import output_to_stderr
+
+    with output_to_stderr():
+        part = read_part(path, unit)
+    return {
+        "kind": "mesh",
+        "triangles": part.triangles,
+        "watertight": part.watertight,
+        "unit": part.unit,
+        "unit_from": part.unit_from,
+        "size_m": np.ptp(part.vertices, axis=0).round(9).tolist(),
+        "volume_m3": part.volume,
+        "center_of_mass_m": part.inertia.center.tolist(),
+        "inertia_per_kg_m2": part.inertia.tensor.tolist(),
+        "warnings": part.warnings,
     }
 
 

@@ -105,12 +105,15 @@ def check(
     mapping: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The joint names of a motion capture.")
     ] = None,
+    unit: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of a CAD part: m, cm, mm or in.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Read an input file, and say what was understood or what is wrong."""
     from tandem_bringup.check import as_text, describe_file
 
-    description = describe_file(file, mapping)
+    description = describe_file(file, mapping, unit)
     print(json.dumps(description, indent=2) if as_json else as_text(description))
 
 

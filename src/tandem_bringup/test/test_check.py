@@ -24,6 +24,21 @@ def test_a_robot_is_recognised_by_ending_or_content(tmp_path, name):
     }
 
 
+def test_a_part_is_described_in_metres(tmp_path):
+    corners = "v 0 0 0\nv 60 0 0\nv 0 60 0\nv 0 0 60\n"
+    (tmp_path / "wedge.obj").write_text(corners + "f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")
+    found = describe_file(str(tmp_path / "wedge.obj"))
+    assert [found[it] for it in ("kind", "triangles", "watertight", "unit")] == [
+        "mesh",
+        4,
+        True,
+        "mm",
+    ]
+    assert found["volume_m3"] == pytest.approx(0.06**3 / 6)
+    assert found["center_of_mass_m"] == pytest.approx([0.015] * 3)
+    assert found["inertia_per_kg_m2"][0] == pytest.approx([0.06**2 * it / 80 for it in (6, 1, 1)])
+
+
 def test_a_maps_cells_are_counted(tmp_path):
     (tmp_path / "m.pgm").write_bytes(b"P5 3 2 255\n" + bytes([254, 254, 254, 0, 0, 205]))
     (tmp_path / "m.yaml").write_text(

@@ -1,0 +1,1 @@
+"""CAD parts as solids: their unit, their repair and their mass properties."""
