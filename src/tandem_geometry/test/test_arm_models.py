@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import sample_arms
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from sample_arms import ODD_ARM, from_catalogue, surface_points
 from scipy.spatial.distance import cdist
@@ -99,6 +99,7 @@ def test_the_spheres_hold_every_corner_of_the_links(arm):
 
 
 @given(st.tuples(*[st.floats(0.005, 1)] * 3), st.sampled_from(["box", "cylinder"]), seeds)
+@example((1.0, 1.0, 0.01171875), "box", 139)
 def test_a_shape_of_any_proportions_is_covered(size, kind, seed):
     solid = Solid(kind, size, transform((1, 2, 3), 0.3, 0.2, 0.1))
     spheres, corners = cover([solid]), solid.hull_points()

@@ -16,7 +16,8 @@ from tandem_geometry.urdf import Mesh
 MOST_SPHERES = 32  # for a shape
 # How far spheres may stand out of a shape's hull: a share of its thickness, and at least this.
 EXCESS_SHARE, LEAST_EXCESS = 0.2, 0.003
-_SAMPLES, _CENTERS = 800, 400
+MOST_GAP = 0.012  # the share of its longest side by which a plate may stand out of the spheres
+_SAMPLES, _CENTERS, _CHECKS = 800, 400, 16
 
 
 def cover(shapes: Sequence[Solid | Mesh]) -> Array:
@@ -62,7 +63,16 @@ def _hull_cover(points: Array) -> Array:
     while (chosen := _set_cover(distances <= (depths + excess)[:, None])) is None:
         excess *= 1.25
     # A little more, for the surface between the samples.
-    return np.column_stack([centers[chosen], depths[chosen] + 1.15 * excess])
+    centers, radii = centers[chosen], depths[chosen] + 1.15 * excess
+    if excess < depths.max():
+        return np.column_stack([centers, radii])
+    # On a thin plate that is not enough, so further samples look for what is still left out.
+    others = np.vstack([_surface_samples(hull, random) for _ in range(_CHECKS)])
+    gaps = cdist(others, centers) - radii
+    growth = np.zeros(len(radii))
+    np.maximum.at(growth, gaps.argmin(axis=1), gaps.min(axis=1))
+    is_short = growth > MOST_GAP * np.ptp(points, axis=0).max()
+    return np.column_stack([centers, radii + is_short * growth])
 
 
 def _surface_samples(hull: ConvexHull, random: np.random.Generator) -> Array:
