@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from tandem_bringup import impact_commands
+from tandem_bringup import device_command, impact_commands
 from tandem_bringup.exit_status import GOAL_MET, GOAL_MISSED, report_failure
 from tandem_bringup.options import AsJson, Overrides, Seed, Texts
 
@@ -22,6 +22,7 @@ app = typer.Typer(
 )
 
 app.add_typer(impact_commands.app)
+app.add_typer(device_command.app)
 
 
 @app.command()
