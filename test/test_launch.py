@@ -55,6 +55,16 @@ def test_an_impact_scenario_is_launched_with_its_link(tandem, tmp_path, scenario
     assert json.loads((tmp_path / "result.json").read_text())["metrics"]["baseline_cycle_time_s"]
 
 
+@needs_launch
+@pytest.mark.parametrize("scenario", ["nails", "letters"])
+def test_an_assembly_is_launched_with_its_supports(tandem, tmp_path, scenario):
+    launch = ("exec", "ros2", "launch", "tandem_bringup", f"{scenario}.launch.py")
+    command = tandem(*launch, "sleeves:=true", "operator:=false", "duration:=1", f"out:={tmp_path}")
+    assert command.status == 0, command.stdout
+    assert load_scenario(tmp_path).assembly.supports.sleeves
+    assert json.loads((tmp_path / "result.json").read_text())["metrics"]["contact_rate_hz"]
+
+
 def durabilities(layout):
     manager = read_yaml(resource(f"config/rviz/{layout}.rviz")).value["Visualization Manager"]
     return {
@@ -71,6 +81,11 @@ def test_rviz_shows_the_world_and_every_arm(scenario):
     latched = {topic for topic, kind in durabilities(layout).items() if kind == "Transient Local"}
     arms = {f"/{arm}/robot_description" for arm in load_scenario(scenario).arms}
     assert latched == {"/world/markers", *arms}
+
+
+def test_rviz_shows_the_parts_and_their_cues():
+    latched = dict.fromkeys(["/world/markers", "/assembly/markers"], "Transient Local")
+    assert durabilities("assembly") == latched | {"/assembly/cues": "Volatile"}
 
 
 def test_rviz_shows_the_hall_the_team_and_the_robots_plan():

@@ -17,6 +17,7 @@
   <exec_depend>tandem_core</exec_depend>
   <exec_depend>tandem_evaluation</exec_depend>
   <exec_depend>tandem_geometry</exec_depend>
+  <exec_depend>tandem_haptics</exec_depend>
   <exec_depend>tandem_human</exec_depend>
   <exec_depend>tandem_interfaces</exec_depend>
   <exec_depend>tandem_manipulation</exec_depend>

@@ -21,6 +21,9 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Alert.msg
   msg/ArmEvent.msg
   msg/ArmTarget.msg
+  msg/AssemblyCue.msg
+  msg/AssemblyEvent.msg
+  msg/AssemblyState.msg
   msg/Finding.msg
   msg/HeldObject.msg
   msg/HttpMessage.msg
@@ -33,6 +36,7 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Sightings.msg
   msg/Slowdown.msg
   msg/Speech.msg
+  msg/Supports.msg
   msg/TaskEvent.msg
   msg/Tick.msg
   msg/TickAck.msg

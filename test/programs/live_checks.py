@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass
 
 import rclpy
+from geometry_msgs.msg import WrenchStamped
 from nav_msgs.msg import OccupancyGrid, Odometry
 from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
@@ -16,7 +17,7 @@ from visualization_msgs.msg import MarkerArray
 from control_msgs.action import FollowJointTrajectory, GripperCommand
 from nav2_msgs.action import NavigateToPose
 from tandem_interfaces.action import Approach, Give, Track
-from tandem_interfaces.msg import ProcessEvent, TrackedObjects
+from tandem_interfaces.msg import ProcessEvent, Supports, TrackedObjects
 from tandem_ros import qos
 from tf2_msgs.msg import TFMessage
 
@@ -105,6 +106,20 @@ SYSTEMS = {
         {},
         ["panda/cup_lip", "carton"],
         ["report.html", "baseline/result.json"],
+    ),
+    "peg_in_hole": System(
+        3,
+        {"/assembly"},
+        {
+            "/world/markers": (MarkerArray, qos.LATCHED),
+            "/assembly/markers": (MarkerArray, qos.LATCHED),
+            "/assembly/cues": (MarkerArray, qos.NEWEST),
+            "/assembly/supports": (Supports, qos.LATCHED),
+            "/hands/right/wrench": (WrenchStamped, qos.STREAM),
+        },
+        {},
+        ["assembly/part", "assembly/fixture"],
+        ["report.html"],
     ),
 }
 

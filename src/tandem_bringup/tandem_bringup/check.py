@@ -10,8 +10,9 @@ import numpy as np
 
 from tandem_bringup.loading import load_runnable
 from tandem_bringup.nodes import describe_nodes
+from tandem_bringup.progress import output_to_stderr
 from tandem_core.body_regions import read_body_regions
-from tandem_core.errors import InputError
+from tandem_core.errors import InputError, suggestion
 from tandem_core.number_table import LIMIT_BYTES as TABLE_BYTES
 from tandem_core.number_table import header_line
 from tandem_core.routine import describe_log
@@ -19,8 +20,10 @@ from tandem_core.scenario.attributes import attributes_of
 from tandem_core.scenario.catalogue import built_in_models, built_in_scenarios, built_in_studies
 from tandem_core.scenario.loader import is_model_file, model_levels
 from tandem_core.sensor_log import LIMIT_BYTES, is_sensor_log
+from tandem_core.substances import SUBSTANCES
 from tandem_core.text_file import read_text
 from tandem_core.yaml_file import read_yaml
+from tandem_geometry.cad.layout import lay_out, notes_on_parts
 from tandem_geometry.cad.part_file import ENDINGS as PART_ENDINGS
 from tandem_geometry.cad.part_file import read_part
 from tandem_geometry.map_file import IMAGE_ENDINGS, read_map
@@ -39,15 +42,18 @@ KNOWN = (
 )
 
 
-def describe_file(name: str, mapping: Path | None = None, unit: str | None = None) -> Description:
+def describe_file(
+    name: str, mapping: Path | None = None, unit: str | None = None, material: str | None = None
+) -> Description:
     """`kind`, and that kind's fields. `name` may also be a built-in name or a run's folder."""
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's raises for an unknown user
     if mapping is not None:
         return _motion(path, mapping)
     if path.suffix.lower() in PART_ENDINGS:
-        return _mesh(path, unit)
-    if unit is not None:
-        raise InputError(f"--unit is for a CAD part: {', '.join(PART_ENDINGS)}", path)
+        return _mesh(path, unit, material)
+    if unit is not None or material is not None:
+        flag = "--unit" if unit is not None else "--material"
+        raise InputError(f"{flag} is for a CAD part: {', '.join(PART_ENDINGS)}", path)
     if not os.path.isfile(path):  # noqa: PTH113 - Path's raises for an overlong name
         if name in built_in_models() and name not in built_in_scenarios() and not path.is_dir():
             return _model(built_in_models()[name])
@@ -144,6 +150,7 @@ def _scenario(name_or_path: str | Path) -> Description:
     for person in scenario.people.values():
         if person.motion is not None:
             _motion_model(person.motion)
+    parts = {"parts": list(lay_out(scenario)), "notes": notes_on_parts(scenario)}
     return {
         "kind": "scenario",
         "name": scenario.name,
@@ -156,6 +163,7 @@ def _scenario(name_or_path: str | Path) -> Description:
         "people": list(scenario.people_present()),
         "agents": list(scenario.agents),
         "nodes": [node.label for node in describe_nodes(scenario)],
+        **(parts if scenario.assembly else {}),
     }
 
 
@@ -203,11 +211,15 @@ def _robot(path: Path) -> Description:
     }
 
 
-def _mesh(path: Path, unit: str | None) -> Description:
-    from tandem_bringup.run import output_to_stderr
-
+def _mesh(path: Path, unit: str | None, material: str | None) -> Description:
+    if material is not None and material not in SUBSTANCES:
+        raise InputError(f"there is no material {material!r}; {suggestion(material, SUBSTANCES)}")
     with output_to_stderr():
         part = read_part(path, unit)
+    weighed: Description = {}
+    if material is not None:
+        mass = SUBSTANCES[material].density * part.volume
+        weighed = {"mass_kg": mass, "inertia_kg_m2": (mass * part.inertia.tensor).tolist()}
     return {
         "kind": "mesh",
         "triangles": part.triangles,
@@ -218,6 +230,7 @@ def _mesh(path: Path, unit: str | None) -> Description:
         "volume_m3": part.volume,
         "center_of_mass_m": part.inertia.center.tolist(),
         "inertia_per_kg_m2": part.inertia.tensor.tolist(),
+        **weighed,
         "warnings": part.warnings,
     }
 

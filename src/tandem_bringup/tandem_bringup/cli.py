@@ -109,12 +109,15 @@ def check(
     unit: Annotated[
         str | None, typer.Option(metavar="NAME", help="Of a CAD part: m, cm, mm or in.")
     ] = None,
+    material: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of a CAD part, such as steel, for its mass.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Read an input file, and say what was understood or what is wrong."""
     from tandem_bringup.check import as_text, describe_file
 
-    description = describe_file(file, mapping, unit)
+    description = describe_file(file, mapping, unit, material)
     print(json.dumps(description, indent=2) if as_json else as_text(description))
 
 

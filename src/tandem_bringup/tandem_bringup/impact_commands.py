@@ -40,7 +40,7 @@ def identify(
 ) -> None:
     """Fit an object's contact and body parameters to recorded trajectories."""
     from tandem_bringup.identify import Request, identify
-    from tandem_bringup.run import output_to_stderr
+    from tandem_bringup.progress import output_to_stderr
 
     with output_to_stderr():
         result = identify(Request(recordings, out, validate, engine, model, name, rate, effort))

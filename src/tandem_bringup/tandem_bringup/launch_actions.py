@@ -22,6 +22,7 @@ from tandem_bringup.loading import load_runnable
 from tandem_bringup.plan import check_over_ros, plan_run
 from tandem_bringup.stop import NoStop
 from tandem_core.resources import resource
+from tandem_core.scenario.assembly import SUPPORTS
 
 # Launch asks twice, then kills. The recorder needs longer than its default to write the report.
 SIGTERM_TIMEOUT = "20"
@@ -39,6 +40,12 @@ IMPACT_SETTINGS = {
     "engine": Setting("physics.engine", "mujoco or gazebo."),
     "delay": Setting("delay", "Seconds added to each message to and from the controller."),
     "loss": Setting("loss", "The share of those messages that is lost."),
+}
+# Those of each scenario with an assembly.
+ASSEMBLY_SETTINGS = {
+    "mode": Setting("mode", "sight, haptics or physics."),
+    "operator": Setting("operator", "false leaves the hand to a device, such as ./tandem device."),
+    **{name: Setting(name, "Whether this support is on at the start.") for name in SUPPORTS},
 }
 
 

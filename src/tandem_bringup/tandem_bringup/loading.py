@@ -1,8 +1,9 @@
 """Loads a scenario with every check, those of its agents included."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
-from tandem_bringup.progress import say
+from tandem_bringup.progress import output_to_stderr, say
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.loader import Overrides, load_with_source
 from tandem_core.scenario.source import Source
@@ -19,7 +20,12 @@ def runnable_with_source(
     name_or_path: str | Path, overrides: Overrides, seed: int | None
 ) -> tuple[Scenario, Source]:
     scenario, source = load_with_source(name_or_path, overrides, seed)
-    check_geometry(scenario, source)
+    with output_to_stderr() if scenario.assembly else nullcontext():
+        check_geometry(scenario, source)
+    if scenario.assembly:
+        from tandem_haptics.checks import check_files
+
+        check_files(scenario.assembly, source)
     if scenario.behaviours or scenario.agents:
         from tandem_agents.ajan.checks import check_agents
 

@@ -27,6 +27,7 @@ ARM_CONTROLLER = NodeDescription(
     "arm_controller", "tandem_manipulation.impacts.node:ArmControllerNode"
 )
 ARM_TASKS = NodeDescription("arm_tasks", "tandem_agents.arm_tasks_node:ArmTasksNode")
+ASSEMBLY = NodeDescription("assembly", "tandem_haptics.node:AssemblyNode")
 AGENTS = NodeDescription("agents", "tandem_agents.agents_node:AgentsNode")
 WEB = NodeDescription("web", "tandem_web.node:WebNode")
 RECORDER = NodeDescription("recorder", "tandem_evaluation.node:RecorderNode")
@@ -48,6 +49,8 @@ def describe_nodes(scenario: Scenario, without: Sequence[str] = ()) -> tuple[Nod
         nodes.append(ARMS)
     if any(arm.tasks or arm.targets for arm in scenario.arms.values()):
         nodes.append(ARM_TASKS)
+    if scenario.assembly is not None:
+        nodes.append(ASSEMBLY)
     if scenario.has_linked_data:
         nodes += [AGENTS, WEB]
     nodes.append(RECORDER)

@@ -27,6 +27,7 @@ RUN_FILES = (
     "report.html",
     "ergonomics.csv",
     "junit.xml",
+    "contacts.wav",
     "map.yaml",
     "map.pgm",
     INPUTS,
@@ -58,7 +59,7 @@ class RunPlan:
             is_alone = spec.link == "process" and not self.has_controller
             return spec.link == "ros" or is_alone or bool(self.wait_for) or not self.records
         talkers = scenario.robots or scenario.arms or scenario.tracker or scenario.people_present()
-        alone = not (talkers or self.wait_for)
+        alone = not (talkers or scenario.assembly or self.wait_for)
         return not (alone and self.nodes == (SIMULATOR, RECORDER))
 
     def node_arguments(self, node: NodeDescription) -> list[str]:

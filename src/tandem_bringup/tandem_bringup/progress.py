@@ -1,9 +1,10 @@
 """Progress on standard error."""
 
+import os
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 # Seconds between updates: in place on a terminal, a line each in a log.
 TERMINAL_PERIOD = 0.25
@@ -48,3 +49,18 @@ class Progress:
     def _in_words(self, simulated: float) -> str:
         speed = simulated / (time.monotonic() - self._began)
         return f"{simulated:.0f} of at most {self._duration:g} s, at {speed:.1f} x real time"
+
+
+@contextmanager
+def output_to_stderr() -> Iterator[None]:
+    """Keep standard output for the result, whatever native libraries and child processes print."""
+    sys.stdout.flush()
+    original = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            sys.stdout.flush()
+        os.dup2(original, 1)
+        os.close(original)

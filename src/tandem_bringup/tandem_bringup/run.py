@@ -2,9 +2,7 @@
 
 import json
 import os
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,10 +12,11 @@ from tandem_bringup.isolation import Domain, users_domain
 from tandem_bringup.loading import load_runnable
 from tandem_bringup.nodes import SIMULATOR, describe_nodes
 from tandem_bringup.plan import RunPlan, check_over_ros, plan_run, release_unused_folder
-from tandem_bringup.progress import say
+from tandem_bringup.progress import output_to_stderr, say
 from tandem_bringup.runners import run_here
 from tandem_bringup.stop import StopRequest
 from tandem_core.errors import InputError
+from tandem_geometry.cad.layout import notes_on_parts
 
 
 @dataclass(frozen=True)
@@ -62,22 +61,9 @@ def prepare(request: RunRequest) -> RunPlan:
     plan = plan_run(scenario, request.out, request.without, request.wait_for)
     network = domain.describe() if request.processes or plan.needs_ros else "no need of ROS"
     say(f"running {scenario.name}, seed {scenario.seed}, in {plan.out} with {network}")
+    for note in notes_on_parts(scenario):
+        say(note)
     return plan
-
-
-@contextmanager
-def output_to_stderr() -> Iterator[None]:
-    """Keep standard output for the result, whatever native libraries and child processes print."""
-    sys.stdout.flush()
-    original = os.dup(1)
-    os.dup2(2, 1)
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            sys.stdout.flush()
-        os.dup2(original, 1)
-        os.close(original)
 
 
 def _run(plan: RunPlan, processes: bool, stop: StopRequest) -> bool:

@@ -1,10 +1,13 @@
 """Where to look for a file that another file names: a map's image and a URDF's meshes."""
 
+import base64
 import html
+import json
 import os
 import re
 import sysconfig
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
@@ -45,6 +48,19 @@ def with_meshes_renamed(text: str, urdf_file: Path, rename: Callable[[Path], str
         return match[0] if found is None else f'{match[1]}"{html.escape(rename(found))}"'
 
     return _MESH_NAME.sub(renamed, text)
+
+
+def with_buffers_embedded(gltf_file: Path) -> bytes:
+    """A glTF that needs no other file for its geometry. One that is faulty stays as it is."""
+    data = gltf_file.read_bytes()
+    with suppress(ValueError, KeyError, TypeError, AttributeError, OSError):
+        document = json.loads(data)
+        for buffer in document["buffers"]:
+            if not buffer["uri"].startswith("data:"):
+                content = base64.b64encode((gltf_file.parent / unquote(buffer["uri"])).read_bytes())
+                buffer["uri"] = f"data:application/octet-stream;base64,{content.decode()}"
+                data = json.dumps(document).encode()
+    return data
 
 
 def package_places(file: Path, package: str) -> list[Path]:

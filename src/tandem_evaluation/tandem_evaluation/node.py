@@ -12,8 +12,10 @@ from std_msgs.msg import Bool, String
 
 from gazebo_msgs.msg import ContactsState
 from tandem_core.frames import matrix_of
+from tandem_core.scenario.assembly import ASSEMBLY
 from tandem_core.signals import DONE, EXPECT_IMPACT, SEALED, SUCTION
 from tandem_evaluation import records
+from tandem_evaluation.assembly.listening import AssemblyListener
 from tandem_evaluation.recorder import Recorder
 from tandem_evaluation.run_end import RunEnd
 from tandem_geometry.arms.assembly import assembled_urdf
@@ -24,6 +26,7 @@ from tandem_interfaces.msg import (
     AgentResult,
     Alert,
     ArmEvent,
+    AssemblyState,
     Finding,
     People,
     ProcessEvent,
@@ -62,6 +65,10 @@ class RecorderNode(TandemNode):
         self._at_work = {
             f"agents/{name}" for name, it in self.scenario.agents.items() if it.has_task
         }
+        parts = self.scenario.assembly.parts.values() if self.scenario.assembly else ()
+        if any(part.into for part in parts):
+            self._done[ASSEMBLY] = False
+        self._assembly = AssemblyListener()
         # With an arm controller, the run ends once that is done too.
         self._has_tasks = bool(self._done or self._at_work) and not self.scenario.arm_controller
         self._is_over = False
@@ -71,6 +78,8 @@ class RecorderNode(TandemNode):
         self._finished = self.create_publisher(String, "/run/finished", qos.LATCHED)
         listen = self.create_subscription
         listen(ContactsState, "/contacts", self._on_contacts, qos.COMPLETE)
+        if self.scenario.assembly:
+            listen(AssemblyState, "/assembly/state", self._on_assembly, qos.COMPLETE)
         listen(WorldState, "/world_state", self._on_state, qos.COMPLETE)
         listen(Speech, "/speech", self._on_speech, qos.COMPLETE)
         if self.scenario.people_present():
@@ -140,6 +149,13 @@ class RecorderNode(TandemNode):
             self._finish("done")
         elif reason := self._end.reason(state.tick, self._time, state.names, state.poses, all_done):
             self._finish(reason)
+
+    def _on_assembly(self, state: AssemblyState) -> None:
+        if not self._is_over:
+            for record in self._assembly.records_of(state):
+                self._recorder.add(record)
+            if self._assembly.is_done:
+                self._done[ASSEMBLY] = True
 
     def _on_switch(self, arm: str, name: str, message: Bool) -> None:
         if not self._is_over:

@@ -203,6 +203,48 @@ class Placement:
         return np.array([self.x, self.y, self.z, self.qx, self.qy, self.qz, self.qw])
 
 
+@dataclass(frozen=True)
+class PartPose:
+    """Where a part of an assembly is from `time` on, and whether it is loose, held or snapped."""
+
+    time: float
+    part: str
+    status: str
+    x: float
+    y: float
+    z: float
+    qx: float
+    qy: float
+    qz: float
+    qw: float
+
+    def row(self) -> Array:
+        return np.array([self.x, self.y, self.z, self.qx, self.qy, self.qz, self.qw])
+
+
+@dataclass(frozen=True)
+class AssemblyEvent:
+    """See tandem_interfaces/AssemblyEvent."""
+
+    time: float
+    kind: str
+    part: str
+    text: str
+    value: float
+
+
+@dataclass(frozen=True)
+class AssemblyTick:
+    """The loops' work in the tick up to `time`; see tandem_interfaces/AssemblyState."""
+
+    time: float
+    force_max: float
+    depth_max: float
+    contact_updates: int
+    force_ticks: int
+    longest_update: float
+
+
 Record = (
     Activity
     | Effort
@@ -219,6 +261,9 @@ Record = (
     | ProcessEvent
     | Placement
     | Signal
+    | PartPose
+    | AssemblyEvent
+    | AssemblyTick
 )
 TABLES: dict[type[Any], str] = {
     Activity: "activities",
@@ -236,6 +281,9 @@ TABLES: dict[type[Any], str] = {
     ProcessEvent: "process_events",
     Placement: "placements",
     Signal: "signals",
+    PartPose: "part_poses",
+    AssemblyEvent: "assembly_events",
+    AssemblyTick: "assembly_ticks",
 }
 _COLUMN_TYPES: dict[Any, Any] = {float: "<f8", int: "<i8", bool: "?", str: TEXT}
 

@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from tandem_core.scenario import Scenario
 from tandem_evaluation.agents import figures as trees
 from tandem_evaluation.arms.figures import COLORS, activity_bars
+from tandem_evaluation.assembly.figures import assembly_charts
 from tandem_evaluation.ergonomics.figures import strain_figures
 from tandem_evaluation.impacts import figures as impacts
 from tandem_evaluation.plan_view import WIDTH, data_address, plan_view
@@ -46,6 +47,7 @@ def render_report(
         strains=[strain_figures(strain, recording, scenario) for strain in score.strains],
         arm_bars=activity_bars(recording, list(scenario.arms)),
         arm_colors=COLORS,
+        assembly_charts=score.assembly and assembly_charts(score.assembly, recording.sim_seconds),
         sides=impacts.side_views(scenario, score, recording.times),
         side_width=impacts.WIDTH,
         stints=(stints := productivity.stints_of(recording, score)),

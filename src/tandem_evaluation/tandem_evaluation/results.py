@@ -7,6 +7,7 @@ from pathlib import Path
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.loader import load_scenario
 from tandem_core.whole_file import write_text
+from tandem_evaluation.assembly.figures import write_sound
 from tandem_evaluation.durable_file import remove_working_copies
 from tandem_evaluation.ergonomics.strain import as_csv
 from tandem_evaluation.recorder import Recorder
@@ -63,6 +64,8 @@ def write_results(
     write_text(out / "result.json", result.as_json() + "\n")
     if scored.strains:
         write_text(out / "ergonomics.csv", as_csv(scored.strains))
+    if scored.assembly:
+        write_sound(out / "contacts.wav", scored.assembly, recording.sim_seconds)
     junit = as_junit(
         scenario, scored.verdict, scored.checks, scored.interrupted, result.wall_seconds
     )

@@ -11,6 +11,7 @@ from tandem_core.scenario import Scenario
 from tandem_core.scenario.requirements import read_requirement
 from tandem_evaluation.agents.score import score_agents
 from tandem_evaluation.arms.assessment import ArmsAssessment, assess_arms
+from tandem_evaluation.assembly.assessment import FINE_METRICS, AssemblyAssessment, assess_assembly
 from tandem_evaluation.early_exits import FALLEN, REASONS
 from tandem_evaluation.ergonomics.assessment import assess
 from tandem_evaluation.ergonomics.strain import Strain, strain_metrics
@@ -46,6 +47,7 @@ class Score:
     safety: SafetyAssessment | None
     checks: list[Check]
     impacts: ImpactAssessment | None
+    assembly: AssemblyAssessment | None
 
 
 def score(recording: Recording, scenario: Scenario, interrupted: str | None = None) -> Score:
@@ -58,6 +60,8 @@ def score(recording: Recording, scenario: Scenario, interrupted: str | None = No
     process = score_process(recording, scenario, scenario.process) if scenario.process else None
     work, agents = score_work(recording, scenario), score_agents(recording, scenario)
     impacts = assess_impacts(recording, scenario) if scenario.arm_controller else None
+    by_hand = scenario.assembly
+    assembly = assess_assembly(recording, scenario, by_hand) if by_hand else None
     searches = any(robot.search is not None for robot in scenario.robots.values())
     verdicts = [
         score_search(recording, scenario, person_contacts) if searches else None,
@@ -69,6 +73,7 @@ def score(recording: Recording, scenario: Scenario, interrupted: str | None = No
         # In a process, a failed action is an attempt, after which somebody may try again.
         Verdict(True, "", work.metrics) if work and process else work,
         agents,
+        assembly and assembly.verdict,
     ]
     verdict = _together([it for it in verdicts if it], len(touches))
     strains, has_people = assess(recording), bool(scenario.people_present())
@@ -89,7 +94,7 @@ def score(recording: Recording, scenario: Scenario, interrupted: str | None = No
         scenario, replace(verdict, metrics=metrics), recording.end_reason, interrupted
     )
     is_cut = verdict.details["ended_by"] == "interruption"
-    evidence = strains, arms, process, productivity, safety, checks, impacts
+    evidence = strains, arms, process, productivity, safety, checks, impacts, assembly
     return Score(verdict, tracks, touches, goals, is_cut, *evidence)
 
 
@@ -105,7 +110,7 @@ def _judged(
     scenario: Scenario, verdict: Verdict, end_reason: str, interrupted: str | None = None
 ) -> tuple[Verdict, list[Check]]:
     """The tasks' verdict, with the requirements and the way in which the run ended."""
-    metrics = {name: _rounded(value) for name, value in verdict.metrics.items()}
+    metrics = {name: _rounded(name, value) for name, value in verdict.metrics.items()}
     success, reason = verdict.success and end_reason != FALLEN, verdict.reason
     if end_reason in REASONS and (end_reason == FALLEN or not scenario.arm_controller):
         rest = "" if verdict.reason == _together([], 0).reason else f"; {reason}"
@@ -150,8 +155,8 @@ def _motion_metrics(recording: Recording, tracks: Tracks, touches: list[Touch]) 
     }
 
 
-def _rounded(value: float | bool | None) -> float | bool | None:
-    """To a tenth of a millimetre or millisecond. JSON has no infinity."""
+def _rounded(name: str, value: float | bool | None) -> float | bool | None:
+    """Most to a tenth of a millimetre or millisecond. JSON has no infinity."""
     if isinstance(value, float):
-        return round(value, 4) if math.isfinite(value) else None
+        return round(value, 6 if name in FINE_METRICS else 4) if math.isfinite(value) else None
     return value

@@ -39,6 +39,8 @@ def tiles_of(score: Score, scenario: Scenario) -> list[Tile]:
         tiles += _impact_tiles(metrics)
     elif score.arms:
         tiles += _arm_tiles(metrics)
+    if score.assembly:
+        tiles += _assembly_tiles(metrics)
     if "actions_done" in metrics and not scenario.process:
         tiles += _work_tiles(metrics) + _strain_tiles(metrics)
     if score.safety and any(
@@ -107,6 +109,24 @@ def _impact_tiles(metrics: Metrics) -> list[Tile]:
             "Peak torque", 100 * (metrics["torque_share_max"] or 0), 0, "%", "of a joint's limit"
         ),
     ]
+
+
+def _assembly_tiles(metrics: Metrics) -> list[Tile]:
+    measures = (
+        ("Assembly time", "assembly_time_s", 1, 1, "s", ""),
+        ("Until snap-in", "time_to_snap_s", 1, 1, "s", "for each part"),
+        ("Off target", "distance_end_max_m", 1000, 2, "mm", "at worst, at the end"),
+        ("Penetration", "penetration_max_m", 1000, 3, "mm", "at worst"),
+    )
+    tiles = [
+        _measure(label, factor * value, digits, unit, note)
+        for label, key, factor, digits, unit, note in measures
+        if (value := metrics.get(key)) is not None
+    ]
+    if "inserted" in metrics:
+        done, total = metrics["parts_inserted"], metrics["parts_total"]
+        tiles.insert(0, Tile("Parts in", f"{done}", f"of {total}", is_bad=done != total))
+    return tiles
 
 
 def _work_tiles(metrics: Metrics) -> list[Tile]:

@@ -17,6 +17,17 @@ _TASK_WORDS = {
     "goal_failed": "gives up",
     "done": "ends its task",
 }
+_ASSEMBLY_WORDS = {
+    "grabbed": ("is grabbed by the {} hand", "person"),
+    "released": ("is let go", "person"),
+    "entered_sleeve": ("enters its sleeve", "robot"),
+    "touched_polygon": ("touches its polygon", "robot"),
+    "flush": ("lies flush on {}", "good"),
+    "snapped": ("snaps in", "good"),
+    "gave_up": ("is given up, as {}", "bad"),
+    "heard": ('"{}" is heard', "person"),
+    "switched": ("switched: {}", "robot"),
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,7 @@ def words(name: str) -> str:
 def timeline(recording: Recording, score: Score) -> tuple[list[Entry], int]:
     """The entries to show, and how many more there were. The robots' are kept first."""
     entries = [*_conclusions(recording), *_touches(score), *_task_events(recording)]
+    entries += _assembly_events(score)
     entries += (actions := _actions(recording, with_endings=score.process is None))
     entries += _activities(recording, every_step=len(recording.people) == 1 and not actions)
     shown = sorted(entries[:MAX_ENTRIES], key=lambda entry: entry.time)
@@ -61,6 +73,15 @@ def _conclusions(recording: Recording) -> list[Entry]:
     for alert in recording.table(Alert):
         text = f"raises an alert: {words(alert.reason)}{_in(alert.room)}"
         entries.append(Entry(alert.time, alert.robot, text, "bad"))
+    return entries
+
+
+def _assembly_events(score: Score) -> list[Entry]:
+    entries = []
+    for event in score.assembly.events if score.assembly else ():
+        if event.kind in _ASSEMBLY_WORDS:
+            text, tone = _ASSEMBLY_WORDS[event.kind]
+            entries.append(Entry(event.time, event.part, text.format(event.text), tone))
     return entries
 
 

@@ -19,6 +19,7 @@ from tandem_core.scenario.source import Source
 from tandem_core.scenario.values import Key, Spec
 from tandem_core.scenario.world import World
 from tandem_geometry.arm_checks import arm_occupants, check_belts, checked_arm, checked_tool
+from tandem_geometry.cad.assembly_checks import check_parts
 from tandem_geometry.map_file import read_map
 from tandem_geometry.occupancy_map import OccupancyMap
 from tandem_geometry.packing import check_packing
@@ -58,6 +59,8 @@ def check_geometry(scenario: Scenario, source: Source) -> None:
     with _named_at(("safety", "body_regions"), source):
         if scenario.safety.body_regions is not None:
             read_body_regions(scenario.safety.body_regions)
+    if scenario.assembly is not None:
+        check_parts(scenario, scenario.assembly, source)
     check_belts(scenario.world, source)
     if scenario.arm_controller and scenario.arm_controller.box:
         check_packing(scenario.world, scenario.arm_controller.box, source)

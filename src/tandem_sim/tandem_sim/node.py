@@ -5,7 +5,7 @@ from rosgraph_msgs.msg import Clock
 from visualization_msgs.msg import MarkerArray
 
 from gazebo_msgs.msg import ContactsState
-from tandem_interfaces.msg import People, TrackedObjects, WorldState
+from tandem_interfaces.msg import AssemblyState, People, TrackedObjects, WorldState
 from tandem_ros import qos
 from tandem_ros.convert import floats, header, seconds, stamp, transform_message
 from tandem_ros.node import NodeSetup, TandemNode
@@ -45,7 +45,8 @@ class SimulatorNode(TandemNode):
             )
             for robot in self.simulation.trackers
         }
-        if self._arms:
+        self._shows_objects = bool(self._arms or self.scenario.assembly)
+        if self._shows_objects:
             markers = self.create_publisher(MarkerArray, "/world/markers", qos.LATCHED)
             markers.publish(world_markers(self.simulation.scene))
         fixed = [link for robot in self._jointed for link in robot.static_transforms()]
@@ -53,6 +54,8 @@ class SimulatorNode(TandemNode):
         tf_static.publish(TFMessage(transforms=fixed))
         self._world = WorldServices(self, self.simulation)
         self.create_subscription(People, "/people", self._on_people, qos.COMPLETE)
+        if self.simulation.mirror:
+            self.create_subscription(AssemblyState, "/assembly/state", self._on_parts, qos.COMPLETE)
 
     @property
     def tick(self) -> int:
@@ -68,6 +71,10 @@ class SimulatorNode(TandemNode):
                 due = seconds(message.header.stamp)
                 puppet.set_target(np.array(person.segment_poses), due)
                 puppet.hold({thing.name: np.array(thing.pose) for thing in person.held}, due)
+
+    def _on_parts(self, message: AssemblyState) -> None:
+        if self.simulation.mirror:
+            self.simulation.mirror.follow(message.names, np.array(message.poses), self.time)
 
     def step(self) -> None:
         """Advance one tick and publish what is due."""
@@ -105,7 +112,7 @@ class SimulatorNode(TandemNode):
     def _publish_frames(self, now: float) -> None:
         moving = [link for robot in self._jointed for link in robot.transforms(now)]
         for name, pose in zip(self.simulation.names, self.simulation.poses, strict=True):
-            if self._arms and name in self.scenario.world.objects:
+            if self._shows_objects and name in self.scenario.world.objects:
                 moving.append(transform_message(pose, now, "map", name))
         self._tf.publish(TFMessage(transforms=moving))
 

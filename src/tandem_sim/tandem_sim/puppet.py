@@ -1,9 +1,10 @@
-"""Drives a person's body segments, and what they hold, to the poses that synthesis asks for."""
+"""Drives free links to the poses that are asked for: a person's, or an assembly's mirror."""
+
+from collections.abc import Iterable
 
 import numpy as np
 
 from tandem_core.frames import Array
-from tandem_geometry.figure import Figure
 from tandem_geometry.turns import ways
 from tandem_sim.physics import Physics
 
@@ -17,11 +18,11 @@ _GRAVITY = 9.8
 class Puppet:
     """Moves segments by velocity and never by placing them, so that they push what they meet."""
 
-    def __init__(self, figure: Figure, physics: Physics) -> None:
-        self.name = figure.name
-        self.links = [f"{figure.name}/{segment.name}" for segment in figure.segments]
+    def __init__(self, name: str, links: Iterable[str], start: Array, physics: Physics) -> None:
+        self.name = name
+        self.links = [f"{name}/{link}" for link in links]
         self._physics = physics
-        self._target, self._due = figure.start_poses, 0.0
+        self._target, self._due = start, 0.0
         self._left_at: Array | None = None
         self.held: dict[str, Array] = {}
 

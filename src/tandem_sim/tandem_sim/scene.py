@@ -14,6 +14,7 @@ from tandem_core.scenario.scatter import scattered
 from tandem_core.scenario.values import dotted
 from tandem_core.scenario.world import Part, World
 from tandem_geometry.arms.installed import InstalledArm, installed_arms
+from tandem_geometry.cad.layout import Item, lay_out
 from tandem_geometry.figure import Figure, Segment
 from tandem_geometry.floor_plan import map_walls
 from tandem_geometry.inertia import Inertia, part_inertia, uniform_inertia
@@ -94,6 +95,8 @@ class Scene:
     arrivals: tuple[tuple[float, Body], ...] = ()
     # Whether it has an arm controller, whose runs can be saved.
     is_controlled: bool = False
+    # Those of an assembly, which the engine only mirrors.
+    parts: tuple[Item, ...] = ()
 
     def period_steps(self, rate: float) -> int:
         """Steps between the frames of a sensor with this rate, in whole ticks."""
@@ -139,6 +142,7 @@ def build_scene(scenario: Scenario, figures: tuple[Figure, ...]) -> Scene:
         arms=tuple(installed_arms(scenario).values()),
         arrivals=tuple((late[body.name], body) for body in bodies if body.name in late),
         is_controlled=scenario.arm_controller is not None,
+        parts=tuple(lay_out(scenario).values()),
     )
 
 

@@ -18,6 +18,7 @@ from tandem_sim.arm_equipment import ArmEquipment
 from tandem_sim.layout import Layout
 from tandem_sim.lighting import daylight
 from tandem_sim.machinery import Belt, Traveller
+from tandem_sim.mirror import Mirror
 from tandem_sim.physics import Contact, Frame, Physics
 from tandem_sim.puppet import Puppet
 from tandem_sim.robot_driver import RobotDriver
@@ -57,8 +58,14 @@ class Simulation:
             body.name: RobotDriver(body, self.physics, self.scene.step, scenario.seed)
             for body in self.scene.robots
         }
-        self.people = {figure.name: Puppet(figure, self.physics) for figure in figures}
+        self.people = {
+            it.name: Puppet(it.name, (s.name for s in it.segments), it.start_poses, self.physics)
+            for it in figures
+        }
         scene, physics = self.scene, self.physics
+        has_mirror = any(not part.fixed for part in scene.parts)
+        self.mirror = Mirror(scene.parts, physics) if has_mirror else None
+        self._puppets = [*self.people.values(), *([self.mirror] if self.mirror else [])]
         self.arms = {
             arm.name: ArmDriver(arm, physics, scene.step, scene.steps_per_tick)
             for arm in scene.arms
@@ -78,7 +85,8 @@ class Simulation:
         ]
         self._machines: list[ArmDriver | Belt] = [*self.arms.values(), *self._belts.values()]
         self._driven = {
-            *self.people,
+            *(puppet.name for puppet in self._puppets),
+            *(part.name for part in scene.parts),
             *self.arms,
             *self._belts,
             *(it.name for it in self._travellers),
@@ -91,7 +99,7 @@ class Simulation:
         self.sightings: dict[str | None, Sighting] = {}
         self._layout = Layout(scene, physics)
         self.has_new_layout = self._is_rearranged = False
-        self._links = {name: puppet.links for name, puppet in self.people.items()}
+        self._links = {puppet.name: puppet.links for puppet in self._puppets}
         self._links |= {name: driver.arm.moving_links for name, driver in self.arms.items()}
         for arm in scene.arms:
             if robot := arm.spec.attach_to:
@@ -116,7 +124,7 @@ class Simulation:
     def step(self, meanwhile: Callable[[], None] | None = None) -> None:
         """Advance one tick. `meanwhile` runs beside the physics, and must leave this alone."""
         tick, objects = self.scenario.physics.tick, self.scenario.world.objects
-        for puppet in self.people.values():
+        for puppet in self._puppets:
             first = self._rows[puppet.links[0]]
             puppet.drive(self.poses[first : first + len(puppet.links)], self.time, tick)
             held = [name for name in puppet.held if name in self._rows and name in objects]

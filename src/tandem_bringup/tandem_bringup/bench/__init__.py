@@ -3,6 +3,7 @@
 from tandem_bringup.bench.agents_bench import bench_agents
 from tandem_bringup.bench.arm_bench import bench_arm_control
 from tandem_bringup.bench.click_bench import bench_click
+from tandem_bringup.bench.haptics_bench import bench_haptics
 from tandem_bringup.bench.people_bench import bench_people
 from tandem_bringup.bench.scenario_bench import (
     bench_arms_scenario,
@@ -24,6 +25,7 @@ BENCHMARKS = {
     "study": bench_study,
     "click": bench_click,
     "toss": bench_toss,
+    "haptics": bench_haptics,
 }
 
 

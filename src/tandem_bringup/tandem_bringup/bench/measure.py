@@ -22,7 +22,8 @@ from tandem_bringup.executor import OrderedExecutor
 from tandem_bringup.hosting import NO_LOG_FILES
 from tandem_bringup.lockstep import run_lockstep
 from tandem_bringup.processes import run_processes
-from tandem_bringup.run import RunRequest, output_to_stderr, prepare
+from tandem_bringup.progress import output_to_stderr
+from tandem_bringup.run import RunRequest, prepare
 from tandem_bringup.stop import StopRequest, stop_with_parent
 from tandem_evaluation.results import conclude
 from tandem_geometry.scenario_checks import load_checked

@@ -5,6 +5,8 @@ from collections.abc import Collection
 
 from tandem_core.errors import InputError, suggestion
 from tandem_core.scenario.arm_checks import check_arms, check_mass, check_motion
+from tandem_core.scenario.assembly import ASSEMBLY
+from tandem_core.scenario.assembly_checks import check_assembly
 from tandem_core.scenario.controller_checks import check_impact_lab
 from tandem_core.scenario.engine_checks import check_engine
 from tandem_core.scenario.person import Person, Routine
@@ -41,6 +43,7 @@ def check_scenario(scenario: Scenario, source: Source) -> None:
         _check_robot_in_scenario(robot, scenario, ("robots", name), source)
     check_process(scenario, source)
     check_impact_lab(scenario, source)
+    check_assembly(scenario, source)
     check_engine(scenario, source)
     for key, text in scenario.conditions().items():
         try:
@@ -93,12 +96,15 @@ def _check_names(scenario: Scenario, source: Source) -> None:
         ("robots",): scenario.robots,
         ("arms",): scenario.arms,
         ("people",): scenario.people,
+        (ASSEMBLY, "parts"): scenario.assembly.parts if scenario.assembly else (),
     }
     owners: dict[str, Key] = {}
     for group, names in groups.items():
         for name in names:
             if name in RESERVED_NAMES:
                 raise source.error((*group, name), "has a name that is kept for the building")
+            if name == ASSEMBLY and scenario.assembly:
+                raise source.error((*group, name), "has a name that is kept for the assembly")
             if name in owners:
                 cause = f"shares its name with one of the {owners[name][-1]}; rename one of them"
                 raise source.error((*group, name), cause)

@@ -35,6 +35,8 @@ def _gazebo_lacks(scenario: Scenario) -> Iterator[Lack]:
 
 
 def _mujoco_lacks(scenario: Scenario) -> Iterator[Lack]:
+    if scenario.assembly is not None:
+        yield ("assembly",), "mirrored parts"
     for name in scenario.robots:
         yield ("robots", name), "mobile robots, with their lidars and cameras"
     for name, part in scenario.world.objects.items():

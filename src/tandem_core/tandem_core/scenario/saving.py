@@ -8,7 +8,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-from tandem_core.companion_files import map_image_places, with_meshes_renamed
+from tandem_core.companion_files import map_image_places, with_buffers_embedded, with_meshes_renamed
 from tandem_core.resources import resource_root
 from tandem_core.scenario.action import Action
 from tandem_core.scenario.arm import Arm, ArmTask
@@ -110,6 +110,8 @@ def _portable_name(file: Path, key: str, folder: Path, arguments: dict[str, str]
         return file.relative_to(folder).as_posix()
     if key == "urdf":
         data = _urdf_with_meshes(file, arguments, folder)
+    elif file.suffix.lower() == ".gltf":
+        data = with_buffers_embedded(file)
     else:
         data = _map_with_image(file, folder) if key == "map" else file.read_bytes()
     return f"{INPUTS}/{_store(file, data, folder)}"

@@ -8,6 +8,7 @@ from tandem_core.random_streams import random_stream
 from tandem_core.scenario.agent import Agent
 from tandem_core.scenario.arm import Arm, Tracker
 from tandem_core.scenario.arm_controller import ArmController
+from tandem_core.scenario.assembly import Assembly
 from tandem_core.scenario.early_exits import EarlyExits
 from tandem_core.scenario.person import Person
 from tandem_core.scenario.process import Process
@@ -67,6 +68,7 @@ class Scenario(Spec):
     """Changes, as `--set` takes them, for a second run to compare the cycle time with."""
     start_from: File | None = None
     """A state that `tandem save` wrote."""
+    assembly: Assembly | None = None
 
     @field_validator("tracker")
     @classmethod

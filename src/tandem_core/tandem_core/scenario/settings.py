@@ -11,7 +11,7 @@ from tandem_core.yaml_file import MAX_DEPTH, Node
 
 _KEYS = {*Scenario.model_fields, "extends"}
 # Files that are older than these keys may have settings of the same names, which then win.
-_FREE_KEYS = {"arm_controller", "early_exits", "baseline", "start_from"}
+_FREE_KEYS = {"arm_controller", "early_exits", "baseline", "start_from", "assembly"}
 
 
 def with_settings_spelled_out(layers: list[Node]) -> list[Node]:

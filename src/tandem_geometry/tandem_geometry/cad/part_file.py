@@ -44,6 +44,11 @@ class CadPart:
     inertia: Inertia
     warnings: list[str]
 
+    @property
+    def unit_text(self) -> str:
+        why = {"declared": "as declared", "file": "as the file says", "size": "judging by its size"}
+        return f"read in {self.unit}, {why[self.unit_from]}"
+
 
 def read_part(file: Path, unit: str | None = None) -> CadPart:
     """Without a `unit`, it is the file's own or else follows from the part's size."""

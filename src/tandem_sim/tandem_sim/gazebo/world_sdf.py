@@ -15,6 +15,7 @@ from tandem_geometry.urdf import Mesh
 from tandem_sim.gazebo import sdf
 from tandem_sim.gazebo.arm_sdf import add_arm, mount_arm, with_surfaces
 from tandem_sim.gazebo.meshes import floor_triangles, solid_triangles, write_obj
+from tandem_sim.gazebo.parts_sdf import add_parts
 from tandem_sim.gazebo.robot_sdf import add_robot, joint_name
 from tandem_sim.gazebo.sdf import add
 from tandem_sim.lighting import AMBIENT, Light
@@ -32,8 +33,8 @@ class WorldFiles:
     """The file at `path` holds the floor, and the first robot of a world that has sensors or arms.
 
     `models` has the SDF of all others, in the order in which to add them: whatever bears a thing
-    comes before it. A world with neither begins with its `fixed` models, and can be used again
-    for any other that has the same `fixed_text`.
+    comes before it. A world with neither, and no assembly, begins with its `fixed` models, and can
+    be used again for any other that has the same `fixed_text`.
     """
 
     path: Path
@@ -45,7 +46,7 @@ class WorldFiles:
 def write_world(scene: Scene, folder: Path) -> WorldFiles:
     """Write the world and its meshes into `folder`."""
     renders = any(robot.spec.renders for robot in scene.robots)
-    is_plain = not (renders or scene.arms)
+    is_plain = not (renders or scene.arms or scene.parts)
     root = Element("sdf", version="1.11")
     world = add(root, "world", name=WORLD)
     physics = add(world, "physics", name="physics", type="dart")
@@ -83,6 +84,7 @@ def write_world(scene: Scene, folder: Path) -> WorldFiles:
         is_driven = body.timetable is not None or body.belt_speed is not None
         mask = next(machine_masks) if is_driven else mask
         _add_body(later, body, folder / f"body{index}.obj", mask, scene.materials)
+    add_parts(later, scene.parts, folder)
     for figure, mask in zip(scene.figures, cycle(sdf.DRIVEN_BITS)):
         _add_figure(later, figure, mask)
     for index, arm in enumerate(scene.arms):

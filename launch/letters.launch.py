@@ -1,0 +1,9 @@
+"""Three letters go into a frame: one process per node, in real time."""
+
+from launch import LaunchDescription
+
+from tandem_bringup.launch_actions import ASSEMBLY_SETTINGS, scenario_actions
+
+
+def generate_launch_description() -> LaunchDescription:
+    return LaunchDescription(scenario_actions("letters", ASSEMBLY_SETTINGS, rviz="assembly"))

@@ -1,0 +1,1 @@
+"""Scores assembly by hand."""

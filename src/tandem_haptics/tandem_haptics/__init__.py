@@ -1,0 +1,1 @@
+"""Assembly by hand: contact, force feedback and supports."""

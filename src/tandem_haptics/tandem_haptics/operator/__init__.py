@@ -1,0 +1,1 @@
+"""The simulated operator: a hand on a simulated device, eyes with faults, and one way to work."""

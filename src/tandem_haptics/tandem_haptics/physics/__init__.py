@@ -1,0 +1,1 @@
+"""Rigid bodies of any shape: swept contact between triangle meshes, solved for impulses."""

@@ -1,0 +1,1 @@
+"""Help with assembly, derived from the parts and their seats."""

@@ -1,0 +1,5 @@
+# Which of the assembly supports are on.
+bool sleeves
+bool polygons
+bool magnetism
+bool snap
