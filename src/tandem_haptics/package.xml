@@ -6,9 +6,11 @@
   <maintainer email="tandem@example.org">The Tandem project</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>gazebo_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tandem_core</exec_depend>
   <exec_depend>tandem_geometry</exec_depend>

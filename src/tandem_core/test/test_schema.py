@@ -55,7 +55,7 @@ def test_it_refuses_what_the_loader_refuses(text):
 
 def test_the_manual_names_every_key():
     pages = ("scenarios", "arms", "planning", "agents", "linked_data", "process", "safety")
-    pages += ("models", "controllers", "impacts")
+    pages += ("models", "controllers", "impacts", "assembly")
     manual = "".join(resource(f"docs/{page}.md").read_text() for page in pages)
     keys = {key for part in (PUBLISHED, *PUBLISHED["$defs"].values()) for key in part["properties"]}
     assert {key for key in keys if f"`{key}`" not in manual} == set()

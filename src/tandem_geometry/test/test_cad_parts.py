@@ -80,6 +80,17 @@ def test_holes_and_flipped_faces_are_mended_with_a_warning(tmp_path, seed):
     assert part.warnings[1].startswith("holes that were closed")
 
 
+@pytest.mark.parametrize("share", [0.6, 0.9, 1.0])
+def test_a_crack_round_a_bore_is_closed_without_a_skin_across_it(tmp_path, share):
+    profile = [(4, 0), (4.2, 0), (8, 0), (8, 6), (4, 6), (4, 0)]
+    tube = trimesh.creation.revolve(profile, sections=48)
+    x, y, z = tube.triangles_center.T
+    is_lost = (z == 0) & (np.hypot(x, y) < 4.2) & (np.abs(np.arctan2(y, x)) <= share * np.pi)
+    part = read_part(saved(tmp_path, trimesh.Trimesh(tube.vertices, tube.faces[~is_lost])))
+    assert 1e9 * part.volume == pytest.approx(tube.volume, rel=1e-4)
+    assert np.hypot(*part.vertices[part.faces].mean(axis=1)[:, :2].T).min() > 0.0038
+
+
 @pytest.mark.parametrize("is_inside_out", [False, True])
 def test_a_cavity_stays_one_and_an_inverted_body_beside_it_does_not(tmp_path, is_inside_out):
     cavity, beside = box(0.5), box(0.4, (0.1, 0, 0))

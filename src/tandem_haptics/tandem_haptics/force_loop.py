@@ -190,7 +190,7 @@ def _feel(
         moved = plane.speed * (age if age >= 0 else PERIOD)
         v.store(v.along(v.of(plane.on_plane), moved, v.of(plane.normal)), plane.on_plane)
     exchange.couple(hand, head[0].offset, part)
-    # As plain numbers, these share the machine code of the contact loop's call.
+    # One body is awake, and nothing was tried. As constants, these would compile the solver anew.
     stepping.solve(bodies, planes, count, part.slot + 1, PERIOD, velocities, not part.held)
     motion.measure_coupling(part, velocities[1], PERIOD)
     poses.advance(part.pose, v.of(part.center), velocities[1], PERIOD, part.pose)

@@ -38,12 +38,12 @@ def bench_haptics(name: str, seconds: float) -> list[Score]:
     means = [float(it["contact"].mean()) for it in (large, small)]
     triangles = {"triangles": float(large["triangles"][0])}
     return [
-        Score(f"{name} force", force_loop.PERIOD / force, 4.0, {"p99_us": 1e6 * force} | triangles),
+        Score(f"{name}.force", force_loop.PERIOD / force, 4.0, {"p99_us": 1e6 * force} | triangles),
         Score(
-            f"{name} contact", station.PERIOD / contact, 1.0, {"p99_us": 1e6 * contact} | triangles
+            f"{name}.contact", station.PERIOD / contact, 1.0, {"p99_us": 1e6 * contact} | triangles
         ),
         Score(
-            f"{name} tenfold",
+            f"{name}.tenfold",
             min(fewer / contact, means[1] / means[0]),
             0.5,
             {

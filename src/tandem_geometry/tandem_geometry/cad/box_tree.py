@@ -16,6 +16,7 @@ from tandem_geometry.compiled import compiled_lean
 Box = tuple[Vector, Vector, Vector, Vector, Vector]
 STACK = 256  # nodes that a walk through two trees may have waiting
 _DEEPEST = 60  # from here on, nodes are halved by count
+_BEND = 8.0  # how much more a spread of normals counts than one of places: it makes boxes thick
 
 
 class Tree(NamedTuple):
@@ -58,7 +59,7 @@ def _grow(
         if stop - start == 1:
             tree.links[node] = ~order[start]
             continue
-        middle = start + _divide(traits, order[start:stop], size)
+        middle = start + _divide(traits, order[start:stop], _BEND * size)
         if middle in (start, stop) or level > _DEEPEST:
             middle = (start + stop) // 2
         ranges[count, 0], ranges[count, 1], ranges[count, 2] = start, middle, level + 1
@@ -181,7 +182,7 @@ def nearest(tree: Tree, point: Vector, enough: float) -> tuple[float, Vector, in
             continue
         link = tree.links[node]
         if link < 0:
-            foot = _foot(corners(tree.triangles, ~link), point)
+            foot = foot_of(corners(tree.triangles, ~link), point)
             distance = v.length(v.minus(foot, point))
             if distance < best:
                 best, found, triangle = distance, foot, ~link
@@ -195,6 +196,36 @@ def nearest(tree: Tree, point: Vector, enough: float) -> tuple[float, Vector, in
 
 
 @compiled_lean
+def lowest_corner(tree: Tree, up: Vector, near: Vector, slope: float) -> Vector:
+    """Each counts as higher by `slope` times its distance from `near`."""
+    best, found = np.inf, near
+    tree.stack[0], waiting = 0, 1
+    while waiting:
+        waiting -= 1
+        node = tree.stack[waiting]
+        if _least_height(tree.boxes, node, up, near, slope) >= best - 1e-7:
+            continue
+        link = tree.links[node]
+        if link < 0:
+            for corner in corners(tree.triangles, ~link):
+                height = v.dot(corner, up) + slope * v.length(v.minus(corner, near))
+                if height < best:
+                    best, found = height, corner
+            continue
+        first = _least_height(tree.boxes, link, up, near, slope)
+        swap = int(_least_height(tree.boxes, link + 1, up, near, slope) < first)
+        tree.stack[waiting], tree.stack[waiting + 1] = link + 1 - swap, link + swap
+        waiting += 2
+    return found
+
+
+@compiled_lean
+def _least_height(boxes: Array, node: int, up: Vector, near: Vector, slope: float) -> float:
+    box = box_of(boxes, node)
+    return v.dot(box[3], up) - reach(box, up) + slope * _box_distance(boxes, node, near)
+
+
+@compiled_lean
 def _box_distance(boxes: Array, node: int, point: Vector) -> float:
     offset, square = v.minus(point, row(boxes, node, 3)), 0.0
     for axis in range(3):
@@ -204,7 +235,7 @@ def _box_distance(boxes: Array, node: int, point: Vector) -> float:
 
 
 @compiled_lean
-def _foot(triangle: tuple[Vector, Vector, Vector], point: Vector) -> Vector:
+def foot_of(triangle: tuple[Vector, Vector, Vector], point: Vector) -> Vector:
     """The triangle's point that is nearest."""
     normal = normal_of(triangle)
     found, best = v.along(point, v.dot(v.minus(triangle[0], point), normal), normal), np.inf
@@ -221,13 +252,11 @@ def _foot(triangle: tuple[Vector, Vector, Vector], point: Vector) -> Vector:
 
 @compiled_lean
 def contains(tree: Tree, point: Vector) -> bool:
-    """A ray may slip through a seam, so a second must agree, or a third decides."""
-    votes = 0
-    for ray in ((0.5377, 0.3188, 0.7805), (-0.7254, 0.6715, -0.1511), (0.2939, -0.7873, -0.5421)):
-        votes += 1 if _winding(tree, point, ray) > 0 else -1
-        if abs(votes) == 2:
-            break
-    return votes > 0
+    """A ray from outside may slip in through a seam, so two must leave the solid."""
+    for ray in ((0.5377, 0.3188, 0.7805), (-0.7254, 0.6715, -0.1511)):
+        if _winding(tree, point, ray) <= 0:
+            return False
+    return True
 
 
 @compiled_lean

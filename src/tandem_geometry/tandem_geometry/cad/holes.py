@@ -10,12 +10,14 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from tandem_core.frames import Array
-from tandem_geometry.cad.part_file import CadPart
 from tandem_geometry.cad.sections import Loop, Slicer
+from tandem_geometry.cad.surface import Surface
 
 STRAIGHT = 5e-4  # the tangent of a wall's lean
-STEEPEST_TAPER = math.tan(math.radians(16))  # a wall that leans more is a chamfer
+_STEEPEST_CONE = math.tan(math.radians(61))  # a countersink's or a drill point's is less
 _HALF_TURN = np.diag([1.0, -1.0, -1.0])
+# Loops that continue each other, each with the levels below and above it.
+Run = list[tuple[float, float, Loop]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,15 +54,15 @@ class End:
 class Profile:
     """A mesh seen along the last row of the turn `frame`, which is called up."""
 
-    def __init__(self, part: CadPart, frame: Array, reverse: "Profile | None" = None) -> None:
-        self.part, self.frame, self._reverse = part, frame, reverse
+    def __init__(self, surface: Surface, frame: Array, reverse: "Profile | None" = None) -> None:
+        self.surface, self.frame, self._reverse = surface, frame, reverse
 
     def flipped(self) -> "Profile":
-        return Profile(self.part, _HALF_TURN @ self.frame, self)
+        return Profile(self.surface, _HALF_TURN @ self.frame, self)
 
     @cached_property
     def slicer(self) -> Slicer:
-        return Slicer(self.part.vertices, self.part.faces, self.frame)
+        return Slicer(self.surface, self.frame)
 
     @cached_property
     def levels(self) -> Array:
@@ -134,17 +136,16 @@ class Profile:
             probe = (low + high) // 2
         closed = sign * heights[low + 1]
         rim = (self.slicer.highs if sign > 0 else -self.slicer.lows)[last.faces]
-        lengths = np.linalg.norm(last.segments[:, 1] - last.segments[:, 0], axis=1)
+        lengths = np.abs(np.roll(last.corners, -1) - last.corners)
         is_level = lengths[rim < closed + self.slicer.tolerance].sum() > 0.4 * lengths.sum()
         height = closed if is_level else (closed + rim.max()) / 2
-        edge = float(sign * closed - sign * min(self.slicer.tolerance, stretch.length) / 4)
+        edge = float(sign * closed - sign * min(self.slicer.tolerance, stretch.length / 4))
         last = _continuation(last, self.loops(edge)) or last
         return End(float(sign * height), float(sign * max(closed, rim.max())), last)
 
-    def _runs(self) -> list[list[tuple[float, float, Loop]]]:
-        """Loops that continue each other, each with the levels below and above it."""
-        runs: list[list[tuple[float, float, Loop]]] = []
-        growing: list[list[tuple[float, float, Loop]]] = []
+    def _runs(self) -> list[Run]:
+        runs: list[Run] = []
+        growing: list[Run] = []
         for low, high in pairwise(self.levels.tolist()):
             before, growing = growing, []
             centres = np.array([it[-1][2].centre for it in before]).reshape(-1, 2)
@@ -157,15 +158,18 @@ class Profile:
                 growing.append(run)
         return runs
 
-    def _stretch(self, run: list[tuple[float, float, Loop]]) -> Stretch | None:
+    def _stretch(self, run: Run) -> Stretch | None:
         low, high, loops = run[0][0], run[-1][1], [it[2] for it in run]
         loop = min(loops, key=lambda it: abs(it.height - (low + high) / 2))
         if high - low < 0.005 * math.sqrt(loop.area):
             return None
-        if loop.slope > STEEPEST_TAPER:
-            if not _is_thread(loops):
-                return None
-            loop = self._envelope(loops)
+        if loop.is_steep and (thread := _thread(run)):
+            low, high, loop = thread[0][0], thread[-1][1], self._envelope([it[2] for it in thread])
+        if loop.is_steep and not _is_cone(loop):
+            return None
+        is_even = abs(loop.growth) < 0.3 * loop.slope * loop.perimeter
+        if is_even and loop.drift > max(0.7 * loop.slope, 4 * STRAIGHT):
+            return None  # it is straight along another axis
         if loop.slope <= STRAIGHT:
             return Stretch(low, high, loop, loop.area, loop.area)
         areas = [_area_at(loops[0], low), _area_at(loops[-1], high), *(it.area for it in loops)]
@@ -173,30 +177,30 @@ class Profile:
 
     def _envelope(self, loops: list[Loop]) -> Loop:
         """The outline of a thread's crests."""
-        centre = np.mean([it.centre for it in loops], axis=0)
-        radius = max(np.linalg.norm(it.segments - centre, axis=2).max() for it in loops)
-        corners = self.part.vertices @ self.frame.T - (*centre, 0)
-        squares = (corners[:, :2] ** 2).sum(axis=1)
-        is_own = (corners[:, 2] >= loops[0].height) & (corners[:, 2] <= loops[-1].height)
-        own = corners[is_own & (squares < (1.05 * radius) ** 2), :2]
-        own = np.vstack([own, *(it.segments[:, 0] - centre for it in loops)])
-        middle = loops[len(loops) // 2]
+        centre = complex(*np.mean([it.centre for it in loops], axis=0))
+        cut = np.concatenate([it.corners for it in loops]) - centre
+        corners, heights = self.slicer.vertices @ (1, 1j, 0) - centre, self.slicer.vertices[:, 2]
+        is_own = (heights >= loops[0].height) & (heights <= loops[-1].height)
+        is_own &= np.abs(np.abs(corners) / np.abs(cut).mean() - 1) < 0.25
+        own, middle = np.r_[corners[is_own], cut], loops[len(loops) // 2]
         # Mirrored in a circle, a hole's innermost points are the outermost.
-        hull = ConvexHull(own / (own**2).sum(axis=1, keepdims=True) if middle.is_hole else own)
-        points = own[hull.vertices]
-        sides = np.roll(points, -1, axis=0) - points
-        doubled = points[:, 0] * sides[:, 1] - points[:, 1] * sides[:, 0]
-        segments = centre + np.stack([points, points + sides], axis=1)
+        mirrored = 1 / own.conj() if middle.is_hole else own
+        start = own[ConvexHull(np.c_[mirrored.real, mirrored.imag]).vertices]
+        end = np.roll(start, -1)
+        doubled = (start.conj() * end).imag
+        centroid = centre + doubled @ (start + end) / (3 * doubled.sum())
         return Loop(
             middle.height,
-            segments[:, ::-1] if middle.is_hole else segments,
-            np.resize(middle.faces, len(points)),
+            centre + start,
+            np.resize(middle.faces, len(start)),
             middle.is_hole,
             float(doubled.sum() / 2),
-            centre + doubled @ (2 * points + sides) / (3 * doubled.sum()),
-            float(np.linalg.norm(sides, axis=1).sum()),
+            np.array([centroid.real, centroid.imag]),
+            float(np.abs(end - start).sum()),
             slope=0.0,
+            is_steep=False,
             growth=0.0,
+            drift=0.0,
         )
 
 
@@ -221,31 +225,49 @@ def _area_at(loop: Loop, height: float) -> float:
     return loop.area * max(0.0, 1 + loop.growth * (height - loop.height) / (2 * loop.area)) ** 2
 
 
-def _goes_on(run: list[tuple[float, float, Loop]], loop: Loop, level: float) -> bool:
+def _goes_on(run: Run, loop: Loop, level: float) -> bool:
     first, last = run[0][2], run[-1][2]
-    kinds = [(it.is_hole, it.slope > STRAIGHT, it.slope > STEEPEST_TAPER) for it in (last, loop)]
+    kinds = [(it.is_hole, it.slope > STRAIGHT, it.is_steep) for it in (last, loop)]
     if kinds[0] != kinds[1] or last.height > level:
         return False
-    if loop.slope > STEEPEST_TAPER:
+    if loop.is_steep:
         is_upright = math.dist(first.centre, loop.centre) < 0.15 * math.sqrt(loop.area)
-        return is_upright and abs(loop.area / last.area - 1) < 0.03
+        if is_upright and abs(loop.area / last.area - 1) < 0.08:
+            return True
     step = abs(_area_at(last, level) - _area_at(loop, level))
     return step < (1e-2 if loop.slope > STRAIGHT else 2e-4) * loop.area
 
 
-def _is_thread(loops: list[Loop]) -> bool:
-    """Steep walls whose section keeps its area, and goes nowhere."""
-    length, size = loops[-1].height - loops[0].height, math.sqrt(loops[0].area)
-    drift = math.dist(loops[0].centre, loops[-1].centre)
-    is_even = all(abs(it.growth) < 0.3 * it.slope * it.perimeter for it in loops)
-    return len(loops) > 3 and is_even and length > 0.3 * size and drift < 0.25 * length
+def _thread(run: Run) -> Run:
+    """The part of a run of steep loops that keeps its area and goes nowhere, if that is long."""
+    areas = np.array([it[2].area for it in run])
+    even = np.flatnonzero(np.abs(areas / np.median(areas) - 1) < 0.04)
+    if len(even) < 4 or len(even) < 0.7 * (even[-1] - even[0]):
+        return []
+    first, last = run[even[0]][2], run[even[-1]][2]
+    length, drift = last.height - first.height, math.dist(first.centre, last.centre)
+    is_thread = length > 0.3 * math.sqrt(first.area) and drift < 0.25 * length
+    return run[even[0] : even[-1] + 1] if is_thread and _is_compact(first) else []
+
+
+def _is_compact(loop: Loop) -> bool:
+    """Whether it is nearly as short as a circle of its area."""
+    return loop.perimeter**2 < 1.15 * 4 * math.pi * loop.area
+
+
+def _is_cone(loop: Loop) -> bool:
+    return loop.slope < _STEEPEST_CONE and loop.drift < 0.01 and _is_compact(loop)
 
 
 def _is_lead_in(stretch: Stretch, others: list[Stretch]) -> bool:
-    """Whether it is the point of a straight pin, or the funnel of a straight hole."""
+    """Whether it is a chamfer, the point of a straight pin, or the funnel of a straight hole."""
     if not stretch.is_tapered:
         return False
     is_hole = stretch.loop.is_hole
+    if stretch.loop.is_steep:
+        own = (it for it in others if it.loop.is_hole == is_hole and it.length > stretch.length / 4)
+        gentle = (it.loop for it in own if not it.loop.is_steep)
+        return any(are_in_line(it, stretch.loop) for it in gentle)
     for it in others:
         if it.is_tapered or it.loop.is_hole != is_hole or it.length < stretch.length / 2:
             continue

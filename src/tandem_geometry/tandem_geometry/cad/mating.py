@@ -10,7 +10,7 @@ import numpy as np
 from tandem_core.frames import Array
 from tandem_geometry.cad.holes import End, Profile, Stretch, are_in_line
 from tandem_geometry.cad.outline_fit import Placing, placings, play_between
-from tandem_geometry.cad.overlap import PRECISION, Body, overlaps
+from tandem_geometry.cad.overlap import TOUCH, Body, overlaps
 from tandem_geometry.cad.sweep import landing
 
 ALLOWED_OVERLAP = 2e-5  # metres: facets of a pin and a hole of one nominal size cross by as much
@@ -49,6 +49,20 @@ class Pair:
         pin, hole = self.pin.loop, self.hole.loop
         scale = self.ratio * math.sqrt(pin.area / hole.area)
         return scale * hole.widths[0] / pin.widths[0], scale * hole.widths[1] / pin.widths[1]
+
+    @property
+    def share(self) -> float:
+        """How much of the part's length its own stretch is."""
+        profile, stretch = (self.female, self.hole) if self.is_swapped else (self.male, self.pin)
+        return float(stretch.length / (profile.levels[-1] - profile.levels[0]))
+
+    @property
+    def is_too_wide(self) -> bool:
+        """Whether the widths alone show that the pin does not fit."""
+        if self.is_tapered and self.ratio >= 1:
+            return min(self.width_ratios) < 0.9
+        spare = (min(self.ratio, *self.width_ratios) - 1) * self.pin.loop.widths[0]
+        return spare < -3 * ALLOWED_OVERLAP
 
     @cached_property
     def is_by_head(self) -> bool:
@@ -110,14 +124,21 @@ class Mating:
 
     def play(self) -> float:
         """The least gap between walls that face each other. Chamfers do not count."""
-        male, female, gaps = self.pair.male, self.pair.female, []
-        for pin, hole in facing(male, female, self.placing, self.rise):
-            low, high = max(pin.low + self.rise, hole.low), min(pin.high + self.rise, hole.high)
-            for share in (0.001, 0.999) if pin.is_tapered or hole.is_tapered else (0.5,):
-                height = low + share * (high - low)
-                sections = male.section(pin, height - self.rise), female.section(hole, height)
-                gaps.append(play_between(*sections, self.placing))
+        male, female, turn = self.pair.male, self.pair.female, self.placing.turn
+        back = Placing(1 / turn, -self.placing.shift / turn, 0.0)
+        gaps = _gaps(male, female, self.placing, self.rise) + _gaps(female, male, back, -self.rise)
         return min(gaps, default=self.placing.play)
+
+
+def _gaps(male: Profile, female: Profile, placing: Placing, rise: float) -> list[float]:
+    gaps = []
+    for pin, hole in facing(male, female, placing, rise):
+        low, high = max(pin.low + rise, hole.low), min(pin.high + rise, hole.high)
+        for share in np.linspace(0.001, 0.999, 5) if pin.is_tapered or hole.is_tapered else [0.5]:
+            height = float(low + share * (high - low))
+            sections = male.section(pin, height - rise), female.section(hole, height)
+            gaps.append(play_between(*sections, placing))
+    return gaps
 
 
 def facing(
@@ -138,9 +159,9 @@ def facing(
 
 def mated(pair: Pair, male: Body, female: Body) -> Mating:
     """Of the turns in which the pin fits, the one that goes deepest."""
-    found = placings(pair.pin.loop, pair.hole.loop)
-    is_too_wide = found[0].play < -ALLOWED_OVERLAP
-    if min(pair.width_ratios) < 0.99 if pair.is_tapered else is_too_wide:
+    found = placings(pair.pin.loop, pair.hole.loop, _scale(pair))
+    may_wedge = pair.is_tapered and pair.ratio >= 1
+    if pair.is_too_wide or (found[0].play < -ALLOWED_OVERLAP and not may_wedge):
         return _as_if(pair, found[0], _too_wide(pair, found[0].play))
     spins = _spins(pair, found[0])
     for tried in (found + spins, _all_round(pair, found[0])):
@@ -148,17 +169,25 @@ def mated(pair: Pair, male: Body, female: Body) -> Mating:
         if matings := [it for one in fitting if (it := _lowered(pair, one, male, female))]:
             deepest = min(it.rise for it in matings)
             return next(it for it in matings if it.rise < deepest + ALLOWED_OVERLAP)
-    if pair.is_tapered and is_too_wide:
+    if found[0].play < -ALLOWED_OVERLAP:
         return _as_if(pair, found[0], _too_wide(pair, found[0].play))
     where = "on the pin" if pair.is_swapped else "in the hole"
     return _as_if(pair, found[0], f"the part meets the fixture before it is {where}")
 
 
+def _scale(pair: Pair) -> float:
+    """Makes the middle section of a taper as it is where the two are most alike, or just less."""
+    if not pair.is_tapered:
+        return 1.0
+    ratio = max(pair.ratio, 1.001) if pair.ratio >= 1 else pair.ratio
+    return math.sqrt(pair.hole.loop.area / pair.pin.loop.area) / ratio
+
+
 def _lowered(pair: Pair, placing: Placing, male: Body, female: Body) -> Mating | None:
     """None if something stops it before the pin is in the hole."""
     up, start = pair.female.frame[2], Mating(pair, placing, 0.0).pose
-    is_tight = placing.play < 5 * PRECISION and not pair.is_tapered
-    graze = PRECISION + is_tight * ALLOWED_OVERLAP
+    is_tight = placing.play < 10 * TOUCH and not pair.is_tapered
+    graze = 2 * TOUCH + is_tight * ALLOWED_OVERLAP
     rise = landing(male.tree, start, female.tree, up, graze).lift
     outside = pair.mouth.farthest - pair.tip.farthest + 2 * ALLOWED_OVERLAP
     if rise > outside:
@@ -221,8 +250,8 @@ def _too_wide(pair: Pair, play: float) -> str:
         sizes = f"the part's hole is {hole} and the nearest pin {pin}"
     else:
         sizes = f"the part is {pin} and the nearest hole {hole}"
-    if min(pair.width_ratios) > 0.995:
-        return f"{sizes}, but their shapes differ by {-1000 * play:.2f} mm"
+    if not (pair.pin.loop.is_round and pair.hole.loop.is_round) and min(pair.width_ratios) > 0.9:
+        return f"{sizes}, and at best their outlines cross by {-1000 * play:.2f} mm"
     return sizes
 
 

@@ -27,11 +27,14 @@ class Placing:
         return np.array([moved.real, moved.imag])
 
 
-def placings(inner: Loop, outer: Loop) -> list[Placing]:
-    """The best first; then the others that fit as well, as a rectangle does end for end."""
+def placings(inner: Loop, outer: Loop, scale: float = 1.0) -> list[Placing]:
+    """The best first; then the others that fit as well, as a rectangle does end for end.
+
+    The inner outline is scaled about its centre for the search.
+    """
     own, other = _corners(inner), _corners(outer)
     own_centre, centre = complex(*inner.centre), complex(*outer.centre)
-    own, other = own - own_centre, other - centre
+    own, other = scale * (own - own_centre), other - centre
     starts = [(angle, 0j) for angle in _matching_angles(own, other)]
     if not (inner.is_round and outer.is_round):
         starts += _edge_to_edge(own, other)

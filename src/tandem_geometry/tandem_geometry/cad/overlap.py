@@ -1,276 +1,158 @@
-"""How deep two solids are in each other, from their triangles alone.
+"""How deep two solids are in each other, from their triangles alone. See docs/seats.md.
 
-The depth is the greatest distance from a point on one's surface, inside the other, to the other's
-surface. It is found by branch and bound: a patch that is clear of the other solid once it is moved
-by the depth found so far holds no deeper point.
+The depth is the greatest distance from a point of one's surface, inside the other, to the other's
+surface. Any such point bounds it from below, and any shift that parts the solids from above. Where
+a few guesses do not make those bounds meet, the surfaces are searched.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
+from scipy.optimize import nnls
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from tandem_core.frames import Array
-from tandem_geometry.arms import vectors as v
-from tandem_geometry.arms.vectors import Vector
 from tandem_geometry.cad import box_tree
-from tandem_geometry.cad.box_tree import Box, Tree
-from tandem_geometry.compiled import compiled_lean
+from tandem_geometry.cad.crossings import crossing_pair
+from tandem_geometry.cad.deepest_point import CORNERS, PIECES, deepest, probe, slack
 
-PRECISION = 1e-6  # metres, or this share of the depth if that is more:
-RELATIVE_PRECISION = 0.005
-_GRAZE = 1e-9  # metres by which a point must be beyond a plane to count as that
-_CORNERS = 24  # of a piece of a triangle
-_PIECES = 96  # that may wait
+TOUCH = 5e-7  # metres of depth that count as none
+_GUESSES = 12
+_SLOPES = (0.002, 0.0)  # by which searches for a low corner prefer those near a contact
+Need = tuple[Array, float]  # a direction, and how far the first body must go that way
 
 
 class Body:
-    """A solid whose `faces` turn outwards. Seams and overlapping shells do no harm."""
+    """A solid whose `faces` turn outwards. Seams do no harm."""
 
     def __init__(self, vertices: Array, faces: Array) -> None:
+        vertices, faces = np.asarray(vertices, float), np.asarray(faces)
         self.tree = box_tree.tree_of(vertices, faces)
-        # Where two surfaces coincide, only a point below them shows that the solids do.
-        first, second, third = self.tree.triangles.transpose(1, 0, 2)
-        spans = np.cross(second - first, third - first)
-        largest = np.linalg.norm(spans, axis=1).argmax()
-        start = self.tree.triangles[largest].mean(axis=0)
-        inwards = -spans[largest] / np.linalg.norm(spans[largest])
+        used, count = np.flatnonzero(np.bincount(faces.ravel())), len(vertices)
+        ends = np.repeat(faces[:, 0], 2), faces[:, 1:].ravel()
+        links = coo_array((np.ones(len(ends[0]), bool), ends), (count, count))
+        shells = connected_components(links, directed=False)[1][used]
+        self.shell_points = vertices[used[np.unique(shells, return_index=True)[1]]]
+        self.core = self._core()
+
+    def _core(self) -> Array:
+        """A point well inside. Where two surfaces coincide, only that shows that the solids do."""
+        leaves = np.flatnonzero(self.tree.links < 0)
+        leaf = leaves[self.tree.boxes[leaves, 4, :2].prod(axis=1).argmax()]
+        start = self.tree.triangles[~self.tree.links[leaf]].mean(axis=0)
         step = float(np.linalg.norm(self.tree.boxes[0, 4]))
-        while step > PRECISION:
-            if box_tree.nearest(self.tree, tuple(start + step * inwards), 0.0)[0] > 0.99 * step:
-                break
-            step *= 0.7
-        self.core: Vector = tuple(start + step * inwards)
+        while True:
+            point = start - step * self.tree.boxes[leaf, 2]
+            if step < TOUCH or probe(self.tree, tuple(point), 0.0)[0] > step / 2:
+                return np.asarray(point)
+            step /= 2
 
 
 def depth(a: Body, pose_a: Array, b: Body, pose_b: Array) -> float:
-    """In metres; 0 if the bodies are apart, or touch to within `PRECISION`."""
-    return _depth(a, pose_a, b, pose_b, 0.0, np.inf)
+    """In metres; 0 if the bodies are apart or only touch."""
+    found = _depth(a, pose_a, b, pose_b, TOUCH, np.inf)
+    return found if found > TOUCH else 0.0
 
 
 def overlaps(a: Body, pose_a: Array, b: Body, pose_b: Array, allowed: float = 0.0) -> bool:
     """Whether the depth is above `allowed`. It stops at the first point that shows it."""
+    allowed = max(float(allowed), TOUCH)
     return _depth(a, pose_a, b, pose_b, allowed, allowed) > allowed
 
 
-def _depth(a: Body, pose_a: Array, b: Body, pose_b: Array, least: float, enough: float) -> float:
-    a_in_b = np.ascontiguousarray(np.linalg.solve(pose_b, pose_a), float)
-    pieces, counts = np.empty((_PIECES, _CORNERS, 3)), np.empty(_PIECES, np.int64)
-    nodes = np.empty(box_tree.STACK, np.int64)
-    found = max(float(least), PRECISION / 2)
-    for one, other, pose in (a, b, a_in_b), (b, a, np.ascontiguousarray(np.linalg.inv(a_in_b))):
-        found = _deepest(one.tree, pose, other.tree, found, float(enough), nodes, pieces, counts)
-    if found <= max(least, PRECISION / 2):
-        found = _probe(b.tree, v.placed(a_in_b, a.core), found)[0]
-    return found if found > PRECISION / 2 else 0.0
+@dataclass(frozen=True)
+class _Side:
+    """One body at its pose in the other's frame, which `turn` takes to the second body's."""
+
+    one: Body
+    pose: Array
+    other: Body
+    turn: Array
+
+    def placed(self, points: Array) -> Array:
+        return np.asarray(points @ self.pose[:3, :3].T + self.pose[:3, 3])
+
+    def is_within(self, points: Array, shift: Array) -> bool:
+        """Whether the other body contains one of these points, shifted in the second's frame."""
+        moved = self.placed(points) + shift @ self.turn
+        return any(box_tree.contains(self.other.tree, tuple(it)) for it in moved.tolist())
 
 
-@compiled_lean
-def _deepest(
-    one: Tree,
-    pose: Array,
-    other: Tree,
-    best: float,
-    enough: float,
-    nodes: Array,
-    pieces: Array,
-    counts: Array,
-) -> float:
-    """The depth of one's surface in the other, if that is more than `best`."""
-    nodes[0], waiting, enough = 0, 1, max(enough, best)
-    while waiting and best <= enough:
-        waiting -= 1
-        node = nodes[waiting]
-        box = box_tree.placed_box(pose, box_tree.box_of(one.boxes, node))
-        if _is_clear(other, box, v.times(-_slack(best), box[2])):
-            continue
-        link = one.links[node]
-        if link >= 0:
-            nodes[waiting], nodes[waiting + 1] = link, link + 1
-            waiting += 2
-            continue
-        for corner in range(3):
-            v.store(v.placed(pose, box_tree.row(one.triangles, ~link, corner)), pieces[0, corner])
-        best = _deepest_of_triangle(other, box[2], best, enough, pieces, counts)
+def _depth(a: Body, pose_a: Array, b: Body, pose_b: Array, best: float, enough: float) -> float:
+    """No less than `best`. In b's frame, `escape` is the way in which a is likely to come free."""
+    pose = np.ascontiguousarray(np.linalg.solve(pose_b, pose_a), float)
+    back = np.ascontiguousarray(np.linalg.inv(pose))
+    # The second side is moved the opposite way.
+    sides = _Side(a, pose, b, np.eye(3)), _Side(b, back, a, -pose[:3, :3])
+    nodes, pieces = np.empty(2 * box_tree.STACK, np.int64), np.empty((PIECES, CORNERS, 3))
+    escape, shifted, idle = np.zeros(3), pose.copy(), 0
+    needs: list[Need] = []
+    for guess in range(_GUESSES):
+        shift = slack(best) * escape
+        shifted[:3, 3] = pose[:3, 3] + shift
+        pair = crossing_pair(a.tree, shifted, b.tree, guess % 2, nodes, pieces[0, :3])
+        if pair[0] < 0:
+            if any(it.is_within(it.one.shell_points, shift) for it in sides):
+                break
+            return best
+        before = best
+        contact, normal = _contact(sides, pair)
+        needs.append((normal, 0.0))
+        best = _sound(sides, contact, normal, best, needs)
+        if (escape := _escape(needs)) @ normal < 1 - 1e-6:
+            best = _sound(sides, contact, escape, best, needs)
+            escape = _escape(needs)
+        if best > enough:
+            return best
+        idle = idle + 1 if best < before + TOUCH / 10 else 0
+        if idle > 2:
+            break
+    counts = np.empty(PIECES, np.int64)
+    for it in sides:
+        way = tuple(escape @ it.turn)
+        best = deepest(
+            it.one.tree, it.pose, it.other.tree, way, best, enough, nodes, pieces, counts
+        )
+    if best in (TOUCH, enough) and sides[0].is_within(a.core[None], np.zeros(3)):
+        best = probe(b.tree, tuple(sides[0].placed(a.core)), best)[0]
     return best
 
 
-@compiled_lean
-def _slack(best: float) -> float:
-    return best + max(PRECISION, RELATIVE_PRECISION * best)
+def _contact(sides: tuple[_Side, _Side], pair: tuple[int, int]) -> tuple[Array, Array]:
+    """Of two triangles, the corner least far behind the other's plane, and the way out of it."""
+    options = []
+    for side, own, other in zip(sides, pair, pair[::-1], strict=True):
+        corners, face = side.placed(side.one.tree.triangles[own]), side.other.tree.triangles[other]
+        normal: Array = np.array(box_tree.normal_of(box_tree.corners(face[None], 0)))
+        depths = (face[0] - corners) @ normal
+        corner = corners[depths.argmax()]
+        corner = corner if side is sides[0] else sides[0].placed(corner)
+        options.append((float(depths.max()), corner, side.turn @ normal))
+    return min(options, key=lambda it: it[0])[1:]
 
 
-@compiled_lean
-def _deepest_of_triangle(
-    other: Tree, normal: Vector, best: float, enough: float, pieces: Array, counts: Array
+def _sound(
+    sides: tuple[_Side, _Side], contact: Array, way: Array, best: float, needs: list[Need]
 ) -> float:
-    """Cuts the triangle in `pieces[0]` into convex pieces until none can hold a deeper point."""
-    counts[0], waiting = 3, 1
-    while waiting and best <= enough:
-        waiting -= 1
-        piece = pieces[waiting, : counts[waiting]]
-        box, middle = _box_about(piece, normal)
-        inwards = v.times(-_slack(best), normal)
-        if _crossed(other, box, piece, inwards) < 0 and not box_tree.contains(
-            other, v.plus(middle, inwards)
-        ):
-            continue
-        best, inside, way_out = _probe(other, middle, best)
-        if inside + 2 * v.length(box[4]) <= _slack(best):
-            continue
-        # The piece is likely to be deepest where it is farthest from the nearest surface.
-        lowest = v.of(piece[0])
-        for corner in range(1, len(piece)):
-            if v.dot(v.of(piece[corner]), way_out) < v.dot(lowest, way_out):
-                lowest = v.of(piece[corner])
-        if inside + v.dot(v.minus(middle, lowest), way_out) > best:
-            best = _probe(other, lowest, best)[0]
-        shift = v.times(_slack(best), way_out)
-        blocker = _crossed(other, box, piece, shift)
-        is_clear = blocker < 0 and not box_tree.contains(other, v.plus(middle, shift))
-        if is_clear or waiting + 3 > _PIECES or len(piece) == _CORNERS:
-            continue
-        level = v.dot(middle, way_out) + inside - _slack(best)
-        is_cut = _cut(pieces, counts, waiting, way_out, level + PRECISION / 2, PRECISION / 4)
-        if not is_cut and blocker >= 0:
-            triangle = box_tree.corners(other.triangles, blocker)
-            across = box_tree.normal_of(triangle)
-            level = v.dot(v.minus(triangle[0], shift), across)
-            is_cut = _cut(pieces, counts, waiting, across, level, PRECISION / 4)
-        if is_cut or _cut(pieces, counts, waiting, box[0], v.dot(box[3], box[0]), _GRAZE):
-            waiting += 2
+    """Probes the corners that reach farthest against a way out, and adds what they need."""
+    for side, near in zip(sides, (sides[1].placed(contact), contact), strict=True):
+        up = tuple(way @ side.turn @ side.pose[:3, :3])
+        tree, start = side.one.tree, tuple(near)
+        for corner in sorted({box_tree.lowest_corner(tree, up, start, it) for it in _SLOPES}):
+            point = tuple(side.placed(np.array(corner)))
+            if box_tree.contains(side.other.tree, point):
+                best, inside, way_out = probe(side.other.tree, point, best)
+                needs.append((side.turn @ way_out, inside))
     return best
 
 
-@compiled_lean
-def _probe(other: Tree, point: Vector, best: float) -> tuple[float, float, Vector]:
-    """The new best; the point's depth, negative outside; and the direction in which that falls."""
-    distance, foot, triangle = box_tree.nearest(other, point, 0.0)
-    if distance < _GRAZE:
-        return best, 0.0, box_tree.normal_of(box_tree.corners(other.triangles, triangle))
-    inside = distance if box_tree.contains(other, point) else -distance
-    return max(best, inside), inside, v.times(1 / inside, v.minus(foot, point))
-
-
-@compiled_lean
-def _box_about(piece: Array, normal: Vector) -> tuple[Box, Vector]:
-    """A flat box whose first axis is along the longest chord, and a point within the piece."""
-    chord, middle = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
-    for first in range(len(piece)):
-        middle = v.along(middle, 1 / len(piece), v.of(piece[first]))
-        for second in range(first):
-            offset = v.minus(v.of(piece[first]), v.of(piece[second]))
-            if v.dot(offset, offset) > v.dot(chord, chord):
-                chord = offset
-    x = box_tree.unit(chord)
-    y = v.cross(normal, x)
-    (left, right), (low, high) = _extent(piece, x), _extent(piece, y)
-    centre = v.along(middle, (left + right) / 2 - v.dot(middle, x), x)
-    centre = v.along(centre, (low + high) / 2 - v.dot(middle, y), y)
-    return (x, y, normal, centre, ((right - left) / 2, (high - low) / 2, 0.0)), middle
-
-
-@compiled_lean
-def _extent(piece: Array, axis: Vector) -> tuple[float, float]:
-    low, high = np.inf, -np.inf
-    for corner in range(len(piece)):
-        height = v.dot(v.of(piece[corner]), axis)
-        low, high = min(low, height), max(high, height)
-    return low, high
-
-
-@compiled_lean
-def _cut(pieces: Array, counts: Array, at: int, axis: Vector, level: float, least: float) -> bool:
-    """Puts a piece's two sides of a plane in its place and the next, if each is thick enough."""
-    count, spare = counts[at], pieces[at + 2]
-    low, high = _extent(pieces[at, :count], axis)
-    if min(level - low, high - level) < least:
-        return False
-    for corner in range(count):
-        v.store(v.of(pieces[at, corner]), spare[corner])
-    for side in range(2):
-        sign, kept = 1 - 2 * side, 0
-        for corner in range(count):
-            start, end = v.of(spare[corner]), v.of(spare[(corner + 1) % count])
-            here, there = sign * (v.dot(start, axis) - level), sign * (v.dot(end, axis) - level)
-            if here >= 0 and kept < _CORNERS:
-                v.store(start, pieces[at + side, kept])
-                kept += 1
-            if here * there < 0 and kept < _CORNERS:
-                crossing = v.along(start, here / (here - there), v.minus(end, start))
-                v.store(crossing, pieces[at + side, kept])
-                kept += 1
-        counts[at + side] = kept
-    return True
-
-
-@compiled_lean
-def _is_clear(other: Tree, box: Box, shift: Vector) -> bool:
-    """Whether the box, once shifted, is wholly outside."""
-    if _crossed(other, box, other.triangles[0, :0], shift) >= 0:
-        return False
-    return not box_tree.contains(other, v.plus(box[3], shift))
-
-
-@compiled_lean
-def _crossed(other: Tree, box: Box, piece: Array, shift: Vector) -> int:
-    """A triangle that the shifted piece meets, or -1. An empty piece stands for its whole box."""
-    box = box[0], box[1], box[2], v.plus(box[3], shift), box[4]
-    other.stack[0], waiting = 0, 1
-    while waiting:
-        waiting -= 1
-        node = other.stack[waiting]
-        around = box_tree.box_of(other.boxes, node)
-        if _are_apart(box, around):
-            continue
-        link = other.links[node]
-        if link >= 0:
-            other.stack[waiting], other.stack[waiting + 1] = link, link + 1
-            waiting += 2
-        elif _meets(box, piece, shift, box_tree.corners(other.triangles, ~link), around[2]):
-            return int(~link)
-    return -1
-
-
-@compiled_lean
-def _are_apart(a: Box, b: Box) -> bool:
-    offset = v.minus(a[3], b[3])
-    for number in range(2, -1, -1):
-        if abs(v.dot(offset, b[number])) > b[4][number] + box_tree.reach(a, b[number]) + _GRAZE:
-            return True
-        if abs(v.dot(offset, a[number])) > a[4][number] + box_tree.reach(b, a[number]) + _GRAZE:
-            return True
-    axis = v.cross(a[0], b[0])
-    return abs(v.dot(offset, axis)) > box_tree.reach(a, axis) + box_tree.reach(b, axis) + _GRAZE
-
-
-@compiled_lean
-def _meets(
-    box: Box, piece: Array, shift: Vector, triangle: tuple[Vector, Vector, Vector], normal: Vector
-) -> bool:
-    """Whether no axis separates the triangle from the piece, or from the box if that is empty."""
-    count = len(piece)
-    if _separates(box, piece, shift, triangle, normal):
-        return False
-    for number in range(count + 1 if count else 3):
-        if number == count or not count:
-            edge = box[2] if count else box[number]
-            if _separates(box, piece, shift, triangle, edge):
-                return False
-        else:
-            edge = v.minus(v.of(piece[(number + 1) % count]), v.of(piece[number]))
-        for corner in range(3):
-            axis = v.cross(edge, v.minus(triangle[(corner + 1) % 3], triangle[corner]))
-            if _separates(box, piece, shift, triangle, box_tree.unit(axis)):
-                return False
-    return True
-
-
-@compiled_lean
-def _separates(
-    box: Box, piece: Array, shift: Vector, triangle: tuple[Vector, Vector, Vector], axis: Vector
-) -> bool:
-    if len(piece):
-        low, high = _extent(piece, axis)
-        middle, half = (low + high) / 2 + v.dot(shift, axis), (high - low) / 2
-    else:
-        middle, half = v.dot(box[3], axis), box_tree.reach(box, axis)
-    low, high = box_tree.extent(triangle, axis)
-    return low > middle + half + _GRAZE or high < middle - half - _GRAZE
+def _escape(needs: list[Need]) -> Array:
+    """The direction of the least shift that meets all needs, by Lawson and Hanson's method."""
+    rows = np.array([(*way, need + TOUCH) for way, need in needs])
+    rows[:, 3] /= rows[:, 3].max()
+    if (rows[:, :3] @ rows[0, :3]).min() > 1 - 1e-9:
+        return np.asarray(rows[0, :3])
+    way = nnls(rows.T, np.array([0.0, 0.0, 0.0, 1.0]))[0] @ rows[:, :3]
+    length = np.linalg.norm(way)
+    return np.asarray(way / length if length > 1e-6 else rows[rows[:, 3].argmax(), :3])

@@ -15,6 +15,7 @@ from tandem_geometry.inertia import Inertia
 
 # Round a cylinder. Its volume is then 0.04% short, and its radius at most 0.03%.
 SECTIONS = 128
+BALL_SECTIONS = 160  # for a volume within 0.1%
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
 
 
@@ -40,7 +41,7 @@ def _solid(piece: Piece) -> Any:
     from manifold3d import Manifold
 
     if piece.kind == "ellipsoid":
-        return Manifold.sphere(0.5, SECTIONS).scale(piece.size)
+        return Manifold.sphere(0.5, BALL_SECTIONS).scale(piece.size)
     outline = _SQUARE if piece.kind == "box" else _circle()
     ends = [(piece.size[:2], -piece.size[2] / 2), (piece.top or piece.size[:2], piece.size[2] / 2)]
     points = [np.c_[outline * width, np.full(len(outline), z)] for width, z in ends]
@@ -49,4 +50,4 @@ def _solid(piece: Piece) -> Any:
 
 def _circle() -> Array:
     turn = np.linspace(0, math.tau, SECTIONS, endpoint=False)
-    return np.column_stack([np.cos(turn), np.sin(turn)]) / 2
+    return np.column_stack([np.cos(turn) / 2, np.sin(turn) / 2])

@@ -9,9 +9,12 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from tandem_core.frames import Array
+from tandem_geometry.cad.zipping import zipped
 
 WELD = 3e-7  # of the part's size: a few steps of the single precision that STL has
 SEAM = 1e-5  # of the part's size: an opening that is narrower is no hole
+FOLDED = 1.1  # times the area of its hole: a fan that is larger folds over itself
+LONGEST_RIM = 20_000  # edges that are zipped
 
 
 @dataclass(frozen=True)
@@ -119,7 +122,7 @@ def _rims(faces: Array) -> Array:
 
 
 def _capped(vertices: Array, faces: Array, width: float) -> tuple[Array, Array, Array]:
-    """All vertices, a fan of faces over each hole, and each opening's area: 0 for a seam."""
+    """All vertices, faces over each hole, and each opening's area: 0 for a seam."""
     if not len(rims := _rims(faces)):
         return vertices, faces[:0], np.empty(0)
     lengths = np.linalg.norm(vertices[rims[:, 1]] - vertices[rims[:, 0]], axis=1)
@@ -137,7 +140,11 @@ def _capped(vertices: Array, faces: Array, width: float) -> tuple[Array, Array, 
     caps, vertices = np.c_[rims, len(vertices) + loops], np.vstack([vertices, centres(loops)])
     areas = np.linalg.norm(summed(_spans(vertices[caps]), loops), axis=1)
     areas[areas < width * np.bincount(loops, lengths) / 2] = 0.0
-    return vertices, caps[areas[loops] > 0], areas
+    is_folded = (np.bincount(loops, _areas(vertices[caps])) > FOLDED * areas) & (areas > 0)
+    is_folded &= np.bincount(loops) <= LONGEST_RIM
+    zips = [zipped(vertices, rims[loops == loop]) for loop in np.flatnonzero(is_folded)]
+    caps = np.vstack([caps[(areas[loops] > 0) & ~is_folded[loops]], *zips])
+    return vertices, caps, areas
 
 
 def _inside_out(vertices: Array, faces: Array) -> Array:

@@ -8,17 +8,19 @@ from functools import cache
 import numpy as np
 
 from tandem_core.frames import Array
-from tandem_geometry.cad.axes import axes_of, folds_of, frame_along
+from tandem_geometry.cad.axes import axes_of, frame_along
 from tandem_geometry.cad.holes import Profile, Stretch, are_in_line
 from tandem_geometry.cad.mating import ALLOWED_OVERLAP, Mating, Pair, mated
 from tandem_geometry.cad.overlap import Body
 from tandem_geometry.cad.part_file import CadPart
+from tandem_geometry.cad.surface import surface_of
 from tandem_geometry.cad.symmetry import Symmetry
 from tandem_geometry.cad.way_out import way_out
 
 LOOSEST = 1.5  # times the pin's width: a hole that is wider is no snug fit
 _DOWN = -0.9  # the cosine with up below which an opening faces the table
-_MOST_TRIED = 120  # pairs of a pin and a hole
+_MOST_TRIED = 40  # pairs of a pin and a hole
+_FAR = 100.0  # more than any logarithm of a ratio of sizes
 _UP = (0.0, 0.0, 1.0)
 # Lower is better: not snug; snug but opens down; how unlike the sizes are; how far from up.
 Rank = tuple[bool, bool, float, float]
@@ -63,18 +65,29 @@ def find_seat(
     @cache
     def tried(pair: Pair) -> tuple[Rank, Mating]:
         mating = mated(pair, *(bodies[::-1] if pair.is_swapped else bodies))
-        return _rank(pair, upwards, not mating.why_not), mating
+        rank = _rank(pair, upwards, not mating.why_not)
+        if mating.why_not and mating.placing.play >= -ALLOWED_OVERLAP:
+            # Its section fits, and something else is in the way: it is the last of the near misses.
+            rank = True, False, max(rank[2], math.log(LOOSEST) - 0.02), rank[3]
+        return rank, mating
 
-    best: tuple[Rank, Mating] | None = None
+    def ranked(pair: Pair) -> Rank:
+        return _rank(pair, upwards, False) if pair.is_too_wide else tried(pair)[0]
+
+    chosen: Pair | None = None
+    rank: Rank = (True, True, math.inf, 0.0)
     for pair in pairs:
-        if best and (_hoped(pair, upwards) >= best[0] or tried.cache_info().misses > _MOST_TRIED):
+        if _hoped(pair, upwards) >= rank or tried.cache_info().misses > _MOST_TRIED:
             break
-        if (best and _rank(pair, upwards, True) >= best[0]) or not is_open(pair):
-            continue
-        if best is None or tried(pair)[0] < best[0]:
-            best = tried(pair)
-    if best is None:
+        if (
+            _rank(pair, upwards, not pair.is_too_wide) < rank
+            and is_open(pair)
+            and ranked(pair) < rank
+        ):
+            chosen, rank = pair, ranked(pair)
+    if chosen is None:
         return None
+    best = tried(chosen)
     rivals = [it for it in pairs if _is_rival(it, *best, upwards) and is_open(it)]
     ways = [best, *(tried(it) for it in rivals[:12])]
     ways = [it for it in ways if bool(it[1].why_not) == bool(best[1].why_not)]
@@ -135,20 +148,23 @@ def _pairs(part: CadPart, fixture: CadPart) -> list[Pair]:
 
 
 def _stretches(part: CadPart) -> list[tuple[Profile, Stretch]]:
-    profiles = [Profile(part, frame_along(it)) for it in axes_of(part, folds_of(part))]
+    surface = surface_of(part.vertices, part.faces)
+    profiles = [Profile(surface, frame_along(it)) for it in axes_of(surface, part.inertia.tensor)]
     profiles += [it.flipped() for it in profiles]
     return [(profile, it) for profile in profiles for it in profile.stretches]
 
 
 def _hoped(pair: Pair, up: Array) -> Rank:
     """The best rank that the areas allow."""
-    rise, unlike = round(float(pair.axis @ up), 3), round(abs(math.log(pair.ratio)), 3)
-    is_snug = 0.95 < pair.ratio <= LOOSEST
-    return not is_snug, is_snug and rise < _DOWN, unlike, -rise
+    rise, unlike = round(float(pair.axis @ up), 3), abs(math.log(pair.ratio))
+    if not 0.95 < pair.ratio <= LOOSEST:
+        return True, False, round(unlike, 3), -rise
+    # An L stands as tightly in the pocket of an I as it lies in its own, but by less of itself.
+    return False, rise < _DOWN, round((unlike + 0.002) / max(pair.share, 0.1) ** 2, 3), -rise
 
 
 def _rank(pair: Pair, up: Array, fits: bool) -> Rank:
-    """Among the rest, a fit by the head counts as much as the loosest snug one."""
+    """After snug fits come near misses, fits by the head, loose fits, and far misses."""
     hoped, ratios = _hoped(pair, up), pair.width_ratios
     is_snug = fits and not hoped[0] and min(ratios) > 0.95 and max(ratios) <= LOOSEST + 1e-6
     if is_snug and not pair.is_by_head:
@@ -156,6 +172,8 @@ def _rank(pair: Pair, up: Array, fits: bool) -> Rank:
     unlike = max(abs(math.log(it)) for it in (*ratios, pair.ratio))
     if pair.is_by_head:
         unlike = math.log(LOOSEST) + (-0.01 if is_snug else unlike)
+    if not fits and unlike > math.log(LOOSEST):
+        unlike += _FAR
     return True, False, round(unlike, 3), hoped[3]
 
 

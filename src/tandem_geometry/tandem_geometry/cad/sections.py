@@ -1,19 +1,21 @@
 """The loops in which planes cut a mesh, which need not be a manifold."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import ConvexHull, KDTree
+from scipy.spatial import ConvexHull
 
 from tandem_core.frames import Array
+from tandem_geometry.cad.surface import Surface
+from tandem_geometry.compiled import compiled_lean
 
-SAME_LEVEL = 1e-5  # of the mesh's size
+SAME_LEVEL = 4e-5  # of the mesh's size
 _STRAIGHTENED = 5e-7  # metres by which leaving out a corner may move an outline
+_STEEP = math.sin(math.radians(16))  # a wall that leans more is a chamfer, and less a taper
 _MOST_LEVELS = 40
+_WIDEST_SEAM = 25  # times the tolerance of levels
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,20 +23,21 @@ class Loop:
     """The outline of material, or of a hole in it, at one height."""
 
     height: float
-    segments: Array  # (n, 2, 2), in no order, with the material on their left
-    faces: Array  # the face that each was cut from
+    corners: Array  # complex, x + iy; anticlockwise, and some may be in line
+    faces: Array  # the face that each side was cut from
     is_hole: bool
     area: float
     centre: Array
     perimeter: float
     slope: float  # of its walls against the axis, as the mean of the tangents' sizes
+    is_steep: bool  # more than a little of its walls leans as a chamfer does
     growth: float  # of its area with height
+    drift: float  # of its centre with height
 
     @cached_property
     def points(self) -> Array:
-        """Its corners (n, 2), anticlockwise."""
-        points = _simplified(_chained(self.segments))
-        return np.ascontiguousarray(points[::-1] if self.is_hole else points)
+        """The corners (n, 2) that give it its shape."""
+        return _simplified(self.corners)
 
     @cached_property
     def widths(self) -> tuple[float, float]:
@@ -51,59 +54,64 @@ class Loop:
         return self.widths[1] < 1.03 * self.widths[0] and self.area > 0.76 * self.widths[0] ** 2
 
     def surrounds(self, point: Array) -> bool:
-        start, end = (self.segments - point).transpose(1, 0, 2)
-        sines = start[:, 0] * end[:, 1] - start[:, 1] * end[:, 0]
-        return bool(abs(np.arctan2(sines, (start * end).sum(axis=1)).sum()) > math.pi)
+        arms = (self.corners - complex(*point)).conj()
+        turns = np.angle(arms[:-1] * arms[1:].conj()).sum() + np.angle(arms[-1] * arms[0].conj())
+        return bool(abs(turns) > math.pi)
 
     @cached_property
     def inner_point(self) -> Array:
         """The centre, or else the middle of the longest chord along x through it."""
         if self.surrounds(self.centre):
             return self.centre
-        start, end = (self.segments - self.centre).transpose(1, 0, 2)
-        is_cut = (start[:, 1] > 0) != (end[:, 1] > 0)
+        start = self.corners - complex(*self.centre)
+        end = np.roll(start, -1)
+        is_cut = (start.imag > 0) != (end.imag > 0)
         start, run = start[is_cut], (end - start)[is_cut]
-        cuts = np.sort(start[:, 0] - run[:, 0] * start[:, 1] / run[:, 1])
+        cuts = np.sort(start.real - run.real * start.imag / run.imag)
         chords = cuts[: len(cuts) // 2 * 2].reshape(-1, 2)
         middle = chords[np.ptp(chords, axis=1).argmax()].mean() if len(chords) else 0.0
-        return self.centre + np.array([middle, 0.0])
+        return np.asarray(self.centre + np.array([middle, 0.0]))
 
     def flipped(self) -> "Loop":
         """As it is seen after half a turn about x."""
-        segments, centre = self.segments[:, ::-1] * (1, -1), self.centre * (1, -1)
-        sizes = self.perimeter, self.slope, -self.growth
-        return Loop(-self.height, segments, self.faces, self.is_hole, self.area, centre, *sizes)
+        return replace(
+            self,
+            height=-self.height,
+            corners=self.corners[::-1].conj(),
+            faces=np.roll(self.faces[::-1], -1),
+            centre=self.centre * (1, -1),
+            growth=-self.growth,
+        )
 
 
 class Slicer:
     """Cuts a mesh across the last row of the turn `frame`, and gives loops in that frame."""
 
-    def __init__(self, vertices: Array, faces: Array, frame: Array) -> None:
-        self.frame = frame
-        self._corners = (vertices @ frame.T)[faces]
-        first, second, third = self._corners.transpose(1, 0, 2)
-        self._spans = np.cross(second - first, third - first)
-        self.lows = np.minimum(np.minimum(first[:, 2], second[:, 2]), third[:, 2])
-        self.highs = np.maximum(np.maximum(first[:, 2], second[:, 2]), third[:, 2])
+    def __init__(self, surface: Surface, frame: Array) -> None:
+        self._surface, self.vertices = surface, surface.vertices @ frame.T
+        self._rises = surface.normals @ frame[2]
+        first, second, third = self.vertices[:, 2][surface.faces.T]
+        self.lows = np.minimum(np.minimum(first, second), third)
+        self.highs = np.maximum(np.maximum(first, second), third)
         self.bottom, self.top = float(self.lows.min()), float(self.highs.max())
-        self.tolerance = SAME_LEVEL * float(np.linalg.norm(np.ptp(vertices, axis=0)))
+        self.tolerance = SAME_LEVEL * surface.size
         self._cuts: dict[float, list[Loop]] = {}
 
     @cached_property
     def heights(self) -> Array:
         """Those of all corners, ascending. Loops join, part or end only there."""
-        heights = np.unique(self._corners[:, :, 2])
+        heights = np.unique(np.clip(self.vertices[:, 2], self.bottom, self.top))
         cells = np.unique(np.floor(heights / self.tolerance), return_index=True)[1]
         heights = heights[cells]
         return np.asarray(heights[np.r_[True, np.diff(heights) > self.tolerance / 2]])
 
     def levels(self) -> Array:
         """The heights at which the section changes most, ascending, with both ends."""
-        seen = np.abs(self._spans[:, 2])
-        leaning = seen > 1e-3 * np.linalg.norm(self._spans, axis=1)
-        ends = np.r_[self.lows[leaning], self.highs[leaning]]
-        cells = np.searchsorted(self.heights, ends + self.tolerance / 2, "right") - 1
-        weights = np.bincount(cells, np.tile(seen[leaning], 2), len(self.heights))
+        seen = np.where(np.abs(self._rises) > 1e-3, np.abs(self._rises) * self._surface.areas, 0)
+        cells = np.searchsorted(self.heights, self.vertices[:, 2] + self.tolerance / 2, "right")
+        cells = np.maximum(cells - 1, 0)[self._surface.faces.T]
+        ends = np.r_[cells.min(axis=0), cells.max(axis=0)]
+        weights = np.bincount(ends, np.tile(seen, 2), len(self.heights))
         weights[[0, -1]] = np.inf
         changes = np.flatnonzero(weights)
         if len(changes) > _MOST_LEVELS:
@@ -121,79 +129,102 @@ class Slicer:
 
     def _cut(self, height: float) -> list[Loop]:
         faces = np.flatnonzero((self.lows <= height) & (self.highs > height))
-        corners = self._corners[faces]
-        above = corners[:, :, 2] > height
-        next_above, rows, ends = above[:, [1, 2, 0]], np.arange(len(faces)), []
-        for crosses in (above & ~next_above, next_above & ~above):
-            edge = crosses.argmax(axis=1)
-            start, end = corners[rows, edge], corners[rows, (edge + 1) % 3]
-            share = (height - start[:, 2]) / (end[:, 2] - start[:, 2])
-            ends.append((start + share[:, None] * (end - start))[:, :2])
-        segments = np.stack(ends, axis=1)
-        lengths = np.linalg.norm(ends[1] - ends[0], axis=1)
-        if (kept := lengths > 1e-4 * self.tolerance).sum() < 3:
-            return []
-        return self._gathered(height, segments[kept], faces[kept], lengths[kept])
+        count, surface = len(faces), self._surface
+        ends, following = np.empty((count, 2), complex), np.empty(count, np.int64)
+        _cross(self.vertices, surface.faces, surface.neighbours, faces, height, ends, following)
+        following = np.where(following < 0, -1, np.searchsorted(faces, following))
+        is_loose = np.ones(count, bool)
+        is_loose[following[following >= 0]] = False
+        order, firsts = np.empty(count, np.int64), np.zeros(count, bool)
+        _walk(
+            ends, following, np.flatnonzero(is_loose), _WIDEST_SEAM * self.tolerance, order, firsts
+        )
+        return self._gathered(height, ends[order, 0], faces[order], firsts) if count else []
 
-    def _gathered(self, height: float, segments: Array, faces: Array, lengths: Array) -> list[Loop]:
-        labels = _labels(segments)
-        order = np.argsort(labels, kind="stable")
-        members = np.split(order, np.cumsum(np.bincount(labels))[:-1])
-        origins = segments[[it[0] for it in members], 0]
-        start, end = (segments - origins[labels, None]).transpose(1, 0, 2)
-        doubled = start[:, 0] * end[:, 1] - start[:, 1] * end[:, 0]
-        spans = self._spans[faces]
-        flare = -lengths * spans[:, 2] / np.maximum(np.hypot(spans[:, 0], spans[:, 1]), 1e-300)
-        terms = (doubled / 2, lengths, np.abs(flare), flare, *(doubled * (start + end).T / 6))
-        sums = np.array([np.bincount(labels, it) for it in terms]).T
+    def _gathered(self, height: float, corners: Array, faces: Array, is_first: Array) -> list[Loop]:
+        """The corners come loop by loop, with the material on their left."""
+        firsts = np.flatnonzero(is_first)
+        stops = np.append(firsts[1:], len(faces))
+        start = corners - np.repeat(corners[firsts], stops - firsts)
+        end = np.append(start[1:], 0)
+        doubled, lengths, rises = (start.conj() * end).imag, np.abs(end - start), self._rises[faces]
+        flare = -lengths * rises / np.sqrt(np.maximum(1 - rises**2, 1e-12))
+        terms = doubled / 2, lengths, np.abs(flare), lengths * (np.abs(rises) > _STEEP), flare
+        sums = np.add.reduceat(np.array(terms), firsts, axis=1).T.tolist()
+        moments = np.add.reduceat(
+            (start + end) * (doubled / 6, flare / 2), firsts, axis=1
+        ).T.tolist()
         loops = []
-        for own, origin, (area, length, lean, growth, *moment) in zip(
-            members, origins, sums.tolist(), strict=True
+        for first, stop, (area, length, lean, steep, growth), (moment, moving) in zip(
+            firsts.tolist(), stops.tolist(), sums, moments, strict=True
         ):
-            if abs(area) > self.tolerance * length:
-                centre, sign = origin + np.array(moment) / area, math.copysign(1, area)
-                sizes = abs(area), centre, length, lean / length, sign * growth
-                loops.append(Loop(height, segments[own], faces[own], area < 0, *sizes))
+            if abs(area) <= self.tolerance * length:
+                continue
+            own, cut, centre = (
+                corners[first:stop],
+                faces[first:stop],
+                corners[first] + moment / area,
+            )
+            if area < 0:
+                own, cut = own[::-1], np.roll(cut[::-1], -1)
+            sizes = abs(area), np.array([centre.real, centre.imag]), length, lean / length
+            changes = growth if area > 0 else -growth, abs((moving - growth * moment / area) / area)
+            loops.append(Loop(height, own, cut, area < 0, *sizes, steep > 0.1 * length, *changes))
         return loops
 
 
-def _labels(segments: Array) -> Array:
-    """A number for each loop. Each end is joined to the nearest start, which bridges seams."""
-    count, links = len(segments), []
-    own = np.arange(count)
-    for side in (0, 1):
-        tree = KDTree(segments[:, side], balanced_tree=False, compact_nodes=False)
-        gaps, near = tree.query(segments[:, 1 - side], k=2)
-        links.append(np.where(near[:, 0] == own, near[:, 1], near[:, 0]))
-        if gaps[:, 0].max() < 1e-12 < gaps[:, 1].min():
-            break
-    pairs = np.tile(own, len(links)), np.concatenate(links)
-    graph = coo_array((np.ones(len(pairs[0]), bool), pairs), (count, count))
-    return np.asarray(connected_components(graph, directed=False)[1])
+@compiled_lean
+def _cross(
+    vertices: Array,
+    faces: Array,
+    neighbours: Array,
+    cut: Array,
+    height: float,
+    ends: Array,
+    following: Array,
+) -> None:
+    """Where the plane enters and leaves each cut face, and the face that it goes on into."""
+    for number in range(len(cut)):
+        for corner in range(3):
+            one, two = faces[cut[number], corner], faces[cut[number], (corner + 1) % 3]
+            leaves = vertices[two, 2] > height
+            if (vertices[one, 2] > height) == leaves:
+                continue
+            share = (height - vertices[one, 2]) / (vertices[two, 2] - vertices[one, 2])
+            x = vertices[one, 0] + share * (vertices[two, 0] - vertices[one, 0])
+            y = vertices[one, 1] + share * (vertices[two, 1] - vertices[one, 1])
+            ends[number, int(leaves)] = complex(x, y)
+            if leaves:
+                following[number] = neighbours[cut[number], corner]
 
 
-def _chained(segments: Array) -> Array:
-    """Their starts, in the order of a walk along them."""
-    starts, count = segments[:, 0], len(segments)
-    near = KDTree(starts).query(segments[:, 1], k=min(4, count))[1].tolist()
-    first = int(np.linalg.norm(segments[:, 1] - starts, axis=1).argmax())
-    walk, is_left = [first], [it != first for it in range(count)]
-    while len(walk) < count:
-        following = next((it for it in near[walk[-1]] if is_left[it] or it == first), None)
-        if following is None:
-            gaps = np.linalg.norm(starts - segments[walk[-1], 1], axis=1)
-            following = min((first, *np.flatnonzero(is_left)), key=gaps.__getitem__)
-        if following == first:
-            break
-        is_left[following] = False
-        walk.append(following)
-    return np.asarray(starts[walk] if len(walk) > 2 else starts)
+@compiled_lean
+def _walk(
+    ends: Array, following: Array, loose: Array, widest: float, order: Array, firsts: Array
+) -> None:
+    """Orders the sides loop by loop. At a seam it goes on with the nearest `loose` start."""
+    walked, count = -2, 0
+    for number in range(len(loose) + len(following)):
+        first = loose[number] if number < len(loose) else number - len(loose)
+        side = first
+        while side >= 0 and following[side] != walked:
+            order[count], firsts[count] = side, side == first
+            count += 1
+            last, side = side, following[side]
+            following[last] = walked
+            if side >= 0:
+                continue
+            least = widest * widest
+            for other in loose:
+                gap = ends[other, 0] - ends[last, 1]
+                square = gap.real * gap.real + gap.imag * gap.imag
+                if square < least and (other == first or following[other] != walked):
+                    side, least = other, square
 
 
-def _simplified(points: Array) -> Array:
-    """By Douglas and Peucker's method, from the point that is farthest out."""
-    first = int(np.linalg.norm(points - points.mean(axis=0), axis=1).argmax())
-    ring = np.roll(points @ (1, 1j), -first)
+def _simplified(corners: Array) -> Array:
+    """By Douglas and Peucker's method, from the corner that is farthest out."""
+    ring = np.roll(corners, -int(np.abs(corners - corners.mean()).argmax()))
     ring, places = np.r_[ring, ring[0]], np.arange(len(ring))
     kept = np.array([0, np.abs(ring - ring[0]).argmax(), len(ring) - 1])
     while True:
@@ -203,5 +234,6 @@ def _simplified(points: Array) -> Array:
         worst = np.maximum.reduceat(errors, kept[:-1])[runs]
         added = np.flatnonzero((errors == worst) & (errors > _STRAIGHTENED))
         if not len(added):
-            return np.c_[ring[kept[:-1]].real, ring[kept[:-1]].imag] if len(kept) > 3 else points
+            found = ring[kept[:-1]] if len(kept) > 3 else corners
+            return np.column_stack([found.real, found.imag])
         kept = np.union1d(kept, added[np.unique(runs[added], return_index=True)[1]])

@@ -9,9 +9,10 @@ from scipy.spatial.transform import Rotation
 
 from tandem_core.frames import Array
 from tandem_geometry.cad import box_tree
-from tandem_geometry.cad.axes import FLAT, SMOOTH, Folds, axes_of, folds_of, frame_along
+from tandem_geometry.cad.axes import FLAT, SMOOTH, axes_of, distinct, frame_along
 from tandem_geometry.cad.box_tree import Tree
 from tandem_geometry.cad.part_file import CadPart
+from tandem_geometry.cad.surface import Folds, surface_of
 from tandem_geometry.compiled import compiled_lean
 
 MOST_FOLDS = 200
@@ -68,12 +69,13 @@ class Symmetry:
 
 def symmetry_of(part: CadPart) -> Symmetry:
     """A surface of 16 or more even facets counts as round."""
-    folds, centre = folds_of(part), part.inertia.center
-    shape, axes = _Shape(part, folds), axes_of(part, folds)
+    surface, centre = surface_of(part.vertices, part.faces), part.inertia.center
+    shape, inertia = _Shape(part, surface.folds), part.inertia.tensor
+    if shape.is_sphere():
+        return Symmetry(centre, np.eye(3)[None], is_sphere=True)
+    axes = distinct([*axes_of(surface, inertia), *np.linalg.eigh(inertia)[1].T])
     # Angles that are no simple share of a full turn.
     spins = [it for it in axes if all(shape.keeps(_turn(it, angle)) for angle in (1.0, 2.4, 0.37))]
-    if any(abs(it @ spins[0]) < 0.9 for it in spins):
-        return Symmetry(centre, np.eye(3)[None], is_sphere=True)
     if spins:
         flip = _turn(frame_along(spins[0])[0], math.pi)
         turns = [np.eye(3), flip] if shape.keeps(flip) else [np.eye(3)]
@@ -103,6 +105,11 @@ class _Shape:
         points = points[np.unique(cells, return_index=True)[1]]
         self._points = np.random.default_rng(0).permutation(points)
         self._sagitta = 1.3 * (1 - math.cos(_facet_angle(folds) / 2))
+
+    def is_sphere(self) -> bool:
+        """The middle of a facet that is curved both ways lies deeper than on a cylinder."""
+        least = box_tree.nearest(self._tree, (0.0, 0.0, 0.0), 0.0)[0]
+        return least > (1 - 3 * self._sagitta - _EXACT) * self._radius
 
     def keeps(self, turn: Array) -> bool:
         change = turn @ self._inertia @ turn.T - self._inertia
@@ -162,7 +169,7 @@ class _Shape:
 
 def _facet_angle(folds: Folds) -> float:
     """Between the facets of the coarser round surfaces; the two edges of a flat do not sway it."""
-    angles, lengths = np.abs(folds.angles), np.linalg.norm(folds.edges, axis=1)
+    angles, lengths = np.abs(folds.angles), folds.lengths
     is_smooth = (angles > FLAT) & (angles < SMOOTH)
     if is_smooth.sum() < 12:
         return 0.0

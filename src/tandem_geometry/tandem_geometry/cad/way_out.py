@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tandem_core.frames import Array
-from tandem_geometry.cad.axes import axes_of, folds_of, frame_along
+from tandem_geometry.cad.axes import axes_of, distinct, frame_along
 from tandem_geometry.cad.holes import Profile
 from tandem_geometry.cad.mating import ALLOWED_OVERLAP, Mating, Pair, facing
 from tandem_geometry.cad.outline_fit import Placing
-from tandem_geometry.cad.overlap import PRECISION, Body, depth, overlaps
+from tandem_geometry.cad.overlap import TOUCH, Body, depth, overlaps
 from tandem_geometry.cad.part_file import CadPart
+from tandem_geometry.cad.surface import Surface, surface_of
 from tandem_geometry.cad.sweep import Landing, landing
 
 _NEAR = 0.05  # of the smaller body's size: a wall or a face that is as near guides the part
@@ -29,14 +30,15 @@ class Way:
 
 
 def way_out(part: CadPart, fixture: CadPart, target: Array, up: Array) -> Way:
-    """Out of a hole if it is in one, else off the face that it lies on, else as near up as it can."""
+    """Out of the hole that it is in, else off the face that it lies on, else nearly up."""
     vertices = part.vertices @ target[:3, :3].T + target[:3, 3]
     part = replace(part, vertices=vertices, inertia=part.inertia.moved(target))
     placed = _Placed(part, fixture)
-    lines = [*axes_of(fixture, folds_of(fixture)), *axes_of(part, folds_of(part)), up]
-    lines = [a for n, a in enumerate(lines) if all(abs(a @ b) < 1 - 1e-9 for b in lines[:n])]
-    axes = sorted((s * it for it in lines for s in (1, -1)), key=lambda it: -round(it @ up, 3))
-    matings = _matings(part, fixture, lines, up)
+    own, other = (surface_of(it.vertices, it.faces) for it in (part, fixture))
+    lines = [*axes_of(other, fixture.inertia.tensor), *axes_of(own, part.inertia.tensor)]
+    axes = [sign * it for it in (*lines, up) for sign in (1, -1)]
+    axes.sort(key=lambda it: -round(it @ up, 3))
+    matings = _matings(own, other, distinct(lines), up)
     if placed.overlap > ALLOWED_OVERLAP:
         why_not = f"the part overlaps the fixture there by {1000 * placed.overlap:.2f} mm"
     else:
@@ -52,7 +54,7 @@ def way_out(part: CadPart, fixture: CadPart, target: Array, up: Array) -> Way:
     return Way(up, 0.0, None, placed.overlap, why_not)
 
 
-def _matings(part: CadPart, fixture: CadPart, lines: list[Array], up: Array) -> list[Mating]:
+def _matings(part: Surface, fixture: Surface, lines: list[Array], up: Array) -> list[Mating]:
     """The pins that are in holes as the meshes stand: upwards first, and then the tightest."""
     found, unmoved = [], Placing(1, 0, 0.0)
     for line in lines:
@@ -67,7 +69,7 @@ def _matings(part: CadPart, fixture: CadPart, lines: list[Array], up: Array) -> 
                     # A part that stands in a large tray merely lies on its floor.
                     if hole.least < 9 * pin.most and female.is_reachable(hole)
                 ]
-    return sorted(found, key=lambda it: (-round(it.pair.axis @ up, 3), it.pair.ratio))
+    return sorted(found, key=lambda it: (-round(float(it.pair.axis @ up), 3), it.pair.ratio))
 
 
 class _Placed:
@@ -105,7 +107,7 @@ class _Placed:
         return lift if lift > 2 * ALLOWED_OVERLAP else 0.0
 
     def _landing(self, axis: Array, shift: Array | float = 0.0, start: float = math.inf) -> Landing:
-        graze = ALLOWED_OVERLAP + PRECISION
+        graze = ALLOWED_OVERLAP + 2 * TOUCH
         return landing(self._part.tree, _shifted(shift), self._fixture.tree, axis, graze, start)
 
 

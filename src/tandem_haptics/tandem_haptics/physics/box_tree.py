@@ -1,20 +1,12 @@
 """Trees of oriented boxes over features, and whether two boxes meet while one moves."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
-
-import numpy as np
 
 from tandem_core.frames import Array
 from tandem_geometry.arms import vectors as v
 from tandem_geometry.arms.vectors import Vector
 from tandem_geometry.compiled import compiled_lean
-
-LEAF = 2  # features at most
-DEEPEST = 40  # levels, after which boxes are halved by count
-# How much a spread of directions counts beside one of places. It is what makes a box thick.
-BEND = 0.5
 
 
 class Forest(NamedTuple):
@@ -27,66 +19,6 @@ class Forest(NamedTuple):
     features: Array
     boxes: Array
     links: Array
-
-
-def plant(groups: Sequence[Array]) -> tuple[Forest, list[int]]:
-    """One tree for each group of features, and its root."""
-    trees, roots, boxes, features = [], [], 0, 0
-    for group in groups:
-        tree = _tree(group)
-        tree.links[tree.links[:, 0] >= 0, 0] += boxes
-        tree.links[:, 1:] += features
-        trees.append(tree)
-        roots.append(boxes)
-        boxes, features = boxes + len(tree.boxes), features + len(group)
-    return Forest(*(np.concatenate(arrays) for arrays in zip(*trees, strict=True))), roots
-
-
-def _tree(features: Array) -> Forest:
-    """A level at a time. Each box is cut in the middle of whatever its features differ most in."""
-    order, boxes, links = np.arange(len(features)), [], []
-    ranges, made = np.array([[0, len(features)]]), 1
-    while len(ranges):
-        counts = ranges[:, 1] - ranges[:, 0]
-        starts, owner = np.cumsum(counts) - counts, np.repeat(np.arange(len(ranges)), counts)
-        places = np.arange(len(owner)) + (ranges[:, 0] - starts)[owner]
-        fitted, offsets = _fit(features[order[places]], starts, owner)
-        order[places] = order[places][np.lexsort((offsets, owner))]
-        lower = np.add.reduceat(offsets < 0, starts, dtype=int)
-        is_even = (lower == 0) | (lower == counts) | (len(boxes) > DEEPEST)
-        cuts, splits = ranges[:, 0] + np.where(is_even, counts // 2, lower), counts > LEAF
-        boxes.append(fitted)
-        links.append(np.c_[np.where(splits, made + 2 * np.cumsum(splits) - 2, -1), ranges])
-        ranges = np.c_[ranges[:, 0], cuts, cuts, ranges[:, 1]][splits].reshape(-1, 2)
-        made += len(ranges)
-    forest = Forest(features[order], np.concatenate(boxes), np.concatenate(links))
-    inner, centres = np.flatnonzero(forest.links[:, 0] >= 0), forest.boxes[:, 0]
-    children = forest.links[inner, 0]
-    forest.boxes[inner, 5, 1] += np.linalg.norm(centres[children] - centres[children + 1], axis=1)
-    return forest
-
-
-def _fit(features: Array, starts: Array, owner: Array) -> tuple[Array, Array]:
-    """The boxes along the principal axes, and how far each feature is from the next cut."""
-    corners = features[:, :3]
-    means = np.add.reduceat(corners.mean(axis=1), starts) / np.bincount(owner)[:, None]
-    arms = corners - means[owner, None]
-    axes = np.linalg.eigh(np.add.reduceat(arms.transpose(0, 2, 1) @ arms, starts))[1]
-    along = arms @ axes[owner]
-    lows = np.minimum(np.minimum(along[:, 0], along[:, 1]), along[:, 2])
-    highs = np.maximum(np.maximum(along[:, 0], along[:, 1]), along[:, 2])
-    low, high = np.minimum.reduceat(lows, starts), np.maximum.reduceat(highs, starts)
-    centres, half = means + (axes @ ((low + high) / 2)[:, :, None])[:, :, 0], (high - low) / 2
-    # A vertex has no direction of its own.
-    facing = features[:, 3] * (corners[:, 0] != corners[:, 1]).any(axis=1)[:, None]
-    traits = np.c_[(lows + highs) / 2, BEND * half[owner, 1:2] * facing]
-    least, most = np.minimum.reduceat(traits, starts), np.maximum.reduceat(traits, starts)
-    offsets = (traits - (least + most)[owner] / 2)[
-        range(len(owner)), (most - least).argmax(1)[owner]
-    ]
-    lengths = np.c_[np.linalg.norm(half, axis=1), half.min(axis=1), np.zeros(len(half))]
-    rows = [centres[:, None], axes.transpose(0, 2, 1), half[:, None], lengths[:, None]]
-    return np.concatenate(rows, axis=1), offsets
 
 
 @compiled_lean

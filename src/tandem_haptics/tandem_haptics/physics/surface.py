@@ -1,4 +1,4 @@
-"""The features of a mesh that can touch another: faces, and convex edges and their vertices.
+"""The features of a mesh that can touch another: faces, convex edges and pointed vertices.
 
 Each is seven rows of three numbers. The first three are its corners, the last repeated as needed.
 
@@ -12,11 +12,14 @@ Each is seven rows of three numbers. The first three are its corners, the last r
 import numpy as np
 
 from tandem_core.frames import Array
+from tandem_geometry.arms import vectors as v
 from tandem_geometry.cad.simplify import simplified
+from tandem_geometry.compiled import compiled_lean
 
 TOLERANCE = 2e-6  # metres by which a surface may change as needless triangles go
 FLAT = 1e-5  # radians between two faces
 MOST_SEAMS = 20_000
+MOST_EDGES = 24  # at a vertex; one with more is taken to be pointed
 
 
 def features_of(vertices: Array, faces: Array) -> tuple[Array, Array, Array]:
@@ -36,7 +39,10 @@ def features_of(vertices: Array, faces: Array) -> tuple[Array, Array, Array]:
     outwards = _unit(normals[own // 3] + normals[other // 3] - into[:, 0] - into[:, 1])
     edges = np.concatenate([vertices[ends[own][:, [0, 1, 1]]], outwards[:, None], into], axis=1)
     face_features = np.concatenate([corners, normals[:, None], inwards], axis=1)
-    return _tips(vertices, ends[own]), edges, face_features
+    is_blade = np.einsum("ij,ij->i", into[:, 0], into[:, 1]) > 1 - FLAT
+    is_tip = _are_pointed(vertices, ends)
+    is_tip[ends[own][is_blade]] = True
+    return _tips(vertices, ends[own], is_tip), edges, face_features
 
 
 def _convex_edges(
@@ -71,8 +77,39 @@ def _across_seams(sides: Array) -> Array:
     return found
 
 
-def _tips(vertices: Array, edges: Array) -> Array:
+def _are_pointed(vertices: Array, sides: Array) -> Array:
+    """Whether a plane can touch each vertex and none of its edges. No other meets a face first."""
+    keys = np.unique(np.r_[sides @ (len(vertices), 1), sides @ (1, len(vertices))])
+    starts, ends = np.divmod(keys, len(vertices))
+    firsts = np.searchsorted(starts, np.arange(len(vertices) + 1))
+    pointed = np.zeros(len(vertices), bool)
+    _mark_pointed(_unit(vertices[ends] - vertices[starts]), firsts, pointed)
+    return pointed
+
+
+@compiled_lean
+def _mark_pointed(ways: Array, firsts: Array, pointed: Array) -> None:
+    """The planes through two edges that have all others behind them add up to such a plane."""
+    for vertex in range(len(pointed)):
+        first, last, outwards = firsts[vertex], firsts[vertex + 1], (0.0, 0.0, 0.0)
+        pointed[vertex] = True
+        if last - first > MOST_EDGES:
+            continue
+        for i in range(first, last):
+            for j in range(first, last):
+                normal = v.cross(v.of(ways[i]), v.of(ways[j]))
+                is_outside = v.length(normal) > 1e-9
+                for k in range(first, last):
+                    is_outside &= v.dot(normal, v.of(ways[k])) <= 1e-9 * v.length(normal)
+                if is_outside:
+                    outwards = v.along(outwards, 1 / v.length(normal), normal)
+        for k in range(first, last):
+            pointed[vertex] &= v.dot(outwards, v.of(ways[k])) < -1e-8
+
+
+def _tips(vertices: Array, edges: Array, is_tip: Array) -> Array:
     both_ways = np.concatenate([edges, edges[:, ::-1]])
+    both_ways = both_ways[is_tip[both_ways[:, 0]]]
     both_ways = both_ways[np.argsort(both_ways[:, 0], kind="stable")]
     tips, first, count = np.unique(both_ways[:, 0], return_index=True, return_counts=True)
     neighbours = both_ways[first[:, None] + np.arange(4) * count[:, None] // 4, 1]

@@ -9,7 +9,7 @@ from tandem_core.frames import Array
 from tandem_core.substances import Substance
 from tandem_geometry.inertia import Inertia
 from tandem_haptics.physics import records, stepping
-from tandem_haptics.physics.box_tree import plant
+from tandem_haptics.physics.planting import plant
 from tandem_haptics.physics.surface import features_of
 
 GRAVITY = 9.81
