@@ -42,8 +42,8 @@ class Holding:
 
     @property
     def wrench(self) -> Array:
-        """On the hand: what its device shows, or the coupling's own where there is none."""
-        if self._own["linked"] or self.part is None:
+        """On the hand: what its device shows, or the coupling's own while it is steered."""
+        if self._in_charge() is self.grip or self.part is None:
             return np.array(self._own["wrench"])
         return np.array(-self._top.body(self.part)["coupling"])
 

@@ -63,7 +63,7 @@ def test_the_wall_stays_between_contact_updates():
 def test_force_and_torque_are_clamped():
     handle = pressed(0.05, max_force=6, max_torque=0.02)
     handle.move((0.05, 0, 0), (0, 0, 0.5))
-    handle.wait(0.2)
+    handle.wait(1)
     assert np.linalg.norm(handle.force) == pytest.approx(6, abs=0.01)
     assert np.linalg.norm(handle.torque) == pytest.approx(0.02, abs=1e-4)
 

@@ -60,9 +60,8 @@ def test_the_large_peg_stays_on_top_of_the_small_hole(shared_data):
 
 
 def test_a_peg_that_is_wrenched_about_in_its_hole_stays_out_of_the_wall(shared_data):
-    loops = loops_with(
-        shared_data, PEG_8, HOLE_8, "operator=false", "assembly.hands.right.max_force=15"
-    )
+    settings = "operator=false", "assembly.hands.right.max_force=15"
+    loops = loops_with(shared_data, PEG_8, HOLE_8, *settings)
     top, random = loops.station.top, np.random.default_rng(0)
     target = top.poses["fixture"] @ top.items["part"].seats[0].target
     top.world.place(top.index["part"], transform((0, 0, 0.001)) @ target)
