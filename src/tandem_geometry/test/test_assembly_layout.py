@@ -5,9 +5,11 @@ import pytest
 import trimesh
 
 from tandem_core.errors import InputError
+from tandem_core.frames import transform
 from tandem_core.scenario.assembly import Piece
 from tandem_geometry.cad.layout import lay_out, notes_on_parts
 from tandem_geometry.cad.pieces import built_from
+from tandem_geometry.cad.seating import seated
 from tandem_geometry.scenario_checks import load_checked
 
 A, B, C = 0.02, 0.03, 0.05
@@ -50,6 +52,19 @@ def test_a_given_target_takes_the_place_of_the_hole_that_is_found():
     assert found.target[:3, 3] == pytest.approx([0, 0, 0.015], abs=2e-5)
     assert given.target[:3, 3] == pytest.approx([0, 0, 0.02])
     assert given.fits
+
+
+@pytest.mark.parametrize(("given", "is_in"), [([], True), (["part.target={z: 0.015}"], False)])
+def test_spin_in_a_round_hole_counts_only_against_a_given_target(given, is_in):
+    head = "{size: [0.03, 0.01, 0.004], pose: {z: 0.02}}"
+    shapes = f"[{{kind: cylinder, size: [0.01, 0.01, 0.04]}}, {head}]"
+    scenario = load_checked("peg_in_hole", [f"{PART}.shapes={shapes}", *given], 0)
+    items = lay_out(scenario)
+    poses = {
+        "fixture": np.eye(4),
+        "part": items["part"].seats[0].target @ transform((0, 0, 0), yaw=0.7),
+    }
+    assert ("part" in seated(items, poses, scenario.assembly.supports)) == is_in
 
 
 @pytest.mark.parametrize(

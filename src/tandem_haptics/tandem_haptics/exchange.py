@@ -10,6 +10,7 @@ from tandem_geometry.arms import vectors as v
 from tandem_geometry.compiled import compiled_lean
 from tandem_haptics import protocol
 from tandem_haptics.physics import poses, records, stepping
+from tandem_haptics.physics.world import GRAVITY
 
 CONTACT_RATE, FORCE_RATE, DISPLAY_RATE = 1000, 1200, 30
 MOST_PLANES = 16
@@ -68,6 +69,12 @@ def new_grip(hand: Hand, home: Array) -> Array:
     grip = np.zeros(1, GRIP)
     grip["pose"], grip["gains"] = home, gains_for(hand, 0.0)
     return grip
+
+
+@compiled_lean
+def felt_weight(mass: float, max_force: float) -> float:
+    """In newtons. Half of the device's force is left for contacts."""
+    return min(mass * GRAVITY, max_force / 2)
 
 
 def gains_for(hand: Hand, delay: float) -> Array:

@@ -15,7 +15,6 @@ from tandem_geometry.arms import vectors as v
 from tandem_geometry.compiled import compiled, compiled_lean
 from tandem_haptics import exchange, protocol
 from tandem_haptics.physics import motion, poses, stepping
-from tandem_haptics.physics.world import GRAVITY
 from tandem_haptics.protocol import Command, Force, State
 
 PERIOD = 1 / exchange.FORCE_RATE
@@ -196,7 +195,7 @@ def _feel(
     poses.advance(part.pose, v.of(part.center), velocities[1], PERIOD, part.pose)
     for k in range(6):
         hand.wrench[k] = -part.coupling[k]
-    hand.wrench[2] -= weight * part.mass * GRAVITY
+    hand.wrench[2] -= weight * exchange.felt_weight(part.mass, hand.gains[0, 2])
     touching = False
     for index in range(count):
         touching |= planes[index].impulse > 0

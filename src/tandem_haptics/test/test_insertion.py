@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -73,6 +75,30 @@ def test_a_peg_that_is_wrenched_about_in_its_hole_stays_out_of_the_wall(shared_d
         force, depth = worked(loops, 0.1)
         assert force > 9.9
         assert depth < 5e-5
+
+
+def rod(width, length, z=0.0, cut=False):
+    return {"kind": "cylinder", "size": [width, width, length], "pose": {"z": z}, "cut": cut}
+
+
+@pytest.mark.parametrize(
+    ("part", "fixture"),
+    [
+        (
+            [rod(0.02, 0.006), rod(0.0082, 0.01, cut=True)],
+            [rod(0.04, 0.01), rod(0.008, 0.02, 0.01)],
+        ),
+        ([rod(0.08, 0.2)], [rod(0.2, 0.06), rod(0.0805, 0.06, 0.02, cut=True)]),
+    ],
+    ids=["a ring onto a pin", "eight kilograms"],
+)
+def test_the_simulated_operator_puts_in(part, fixture):
+    shapes = {"part": part, "fixture": fixture}
+    settings = [f"assembly.parts.{name}.shapes={json.dumps(it)}" for name, it in shapes.items()]
+    loops = Stepped(load_checked("peg_in_hole", settings, 0))
+    assert worked(loops)[1] < 5e-5
+    top = loops.station.top
+    assert "part" in seated(top.items, top.poses, top.assembly.supports)
 
 
 def test_two_hands_join_two_loose_parts():

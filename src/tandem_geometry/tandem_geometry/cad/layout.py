@@ -30,6 +30,7 @@ class Item:
     """A part in a scene. `start` is the pose of its own frame in the world.
 
     `seats` are in the frame of `into`: its own first, then those of parts that are just like it.
+    If it `may_spin`, any turn about the seat's axis that the fixture allows is as good.
     """
 
     name: str
@@ -40,6 +41,7 @@ class Item:
     start: Array
     into: str | None = None
     seats: tuple[Seat, ...] = ()
+    may_spin: bool = False
 
     @property
     def mass(self) -> float:
@@ -92,10 +94,9 @@ def lay_out(scenario: Scenario) -> Mapping[str, Item]:
         for name, part in assembly.parts.items():
             start = _start(scenario, part, _turn(assembly, name, seats), items)
             own = _seats_for(assembly, name, seats)
-            substance = substance_of(part)
-            items[name] = Item(
-                name, shape_of(part), part.material, substance, part.fixed, start, part.into, own
-            )
+            made = shape_of(part), part.material, substance_of(part)
+            may_spin = part.target is None and assembly.mode != "sight"
+            items[name] = Item(name, *made, part.fixed, start, part.into, own, may_spin)
         _known[:] = [(scenario, items)]
     return _known[0][1]
 

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Mapping
 
+import numpy as np
+
 from tandem_core.frames import Array
 from tandem_core.scenario.assembly import Supports
 from tandem_geometry.cad.layout import Item
-from tandem_geometry.cad.seats import Seat
+from tandem_geometry.cad.seats import Seat, tilt
 
 
 def is_within(seat: Seat, distance: float, angle: float, supports: Supports) -> bool:
@@ -23,6 +25,8 @@ def seated(
     for name, item in items.items():
         if item.into is not None and item.seats:
             seat, distance, angle = item.off_target(poses[name], poses[item.into])
+            if item.may_spin:
+                angle = tilt(seat, item.symmetry, np.linalg.solve(poses[item.into], poses[name]))
             is_free = not any(seat is taken for taken in found.values())
             if is_free and is_within(seat, distance, angle, supports):
                 found[name] = seat

@@ -39,6 +39,7 @@ class Seat:
     play: float  # how far it can move sideways; negative if it does not fit
     fits: bool
     why_not: str  # a clause for users, if it does not fit
+    is_on_pin: bool = False  # the part has the hole
 
 
 def find_seat(
@@ -132,6 +133,12 @@ def miss(seat: Seat, symmetry: Symmetry, pose: Array) -> tuple[float, float]:
     distance = math.dist((turn.dot(tip - nearest[:3, 3]) + pose[:3, 3]).tolist(), tip.tolist())
     (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = turn.tolist()
     return distance, math.atan2(math.hypot(zy - yz, xz - zx, yx - xy), xx + yy + zz - 1)
+
+
+def tilt(seat: Seat, symmetry: Symmetry, pose: Array) -> float:
+    """The angle of `miss` without any spin about the seat's axis."""
+    turn = pose[:3, :3] @ symmetry.nearest(pose, seat.target)[:3, :3].T
+    return math.acos(min(max(float(seat.axis @ turn @ seat.axis), -1.0), 1.0))
 
 
 def _pairs(part: CadPart, fixture: CadPart) -> list[Pair]:
@@ -244,4 +251,5 @@ def _seat(mating: Mating) -> Seat:
     outline = np.c_[points, np.full(len(points), height)] @ frame
     fits = not mating.why_not
     play = max(0.0, mating.play()) if fits else min(mating.placing.play, -ALLOWED_OVERLAP)
-    return Seat(target, pair.axis, mating.travel, mouth, outline, tip, play, fits, mating.why_not)
+    way_in = pair.axis, mating.travel, mouth, outline, tip
+    return Seat(target, *way_in, play, fits, mating.why_not, pair.is_swapped)

@@ -11,9 +11,9 @@ from tandem_core.frames import Array, transform
 from tandem_core.scenario.assembly import Assembly
 from tandem_geometry.cad.layout import Item
 from tandem_geometry.cad.seats import Seat
+from tandem_haptics.exchange import felt_weight
 from tandem_haptics.operator.eyes import Eyes
 from tandem_haptics.operator.limb import Limb
-from tandem_haptics.physics.world import GRAVITY
 from tandem_haptics.supports.outlines import goal_and_tip
 
 Act = Iterator[None]
@@ -95,7 +95,8 @@ class Handling:
             pose[:3, 3] = center + self.eyes.misjudged_place(doubt)
             yield from self.move(pose)
             self.limb.is_closed = True
-            self.limb.carried = item.mass * GRAVITY * (self.feels and self._hand.weight)
+            weight = felt_weight(item.mass, self._hand.max_force)
+            self.limb.carried = weight * (self.feels and self._hand.weight)
             yield from self.look()
         self._note_hold(item)
 

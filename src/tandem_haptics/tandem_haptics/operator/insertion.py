@@ -114,6 +114,9 @@ class Insertion:
         radius = float(np.linalg.norm(corner))
         way = corner / radius
         tilt = TILT * np.cross(guess.axis, way)
+        if seat.is_on_pin:
+            # It is the pin's corner that dips, so the part goes the other way.
+            corner, way = -corner, -way
         yield from hand.move(guess.posed(seat.travel + 2 * TILT * radius, -0.3 * corner, tilt))
         yield from hand.move(guess.posed(seat.travel - light, -0.3 * corner, tilt))
         yield from hand.move(guess.posed(seat.travel - light, light * way, tilt))

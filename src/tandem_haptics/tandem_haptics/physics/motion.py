@@ -16,26 +16,38 @@ from tandem_haptics.physics import poses
 ROLLING_DRAG = 4.0
 # A guide beside the coupling: so much stiffer, more damped and stronger.
 GUIDE = (250.0, 8.0, 3.0)
+LEAST_DAMPING = 0.3  # of the critical damping
 
 
 @compiled_lean
 def set_up(body: Any, seconds: float, mass: Array, momentum: Array) -> None:
     drag = 1 + seconds * body.drag
     rolling = seconds * ROLLING_DRAG if body.touching and not body.held else 0.0
+    moved = body.mass * _lightness(body, 0, body.mass)
+    share = _lightness(body, 1, (body.inertia[0, 0] + body.inertia[1, 1] + body.inertia[2, 2]) / 2)
     angular = v.turned(body.pose, v.turned(body.inertia, _precessed(body, seconds)))
     for i in range(3):
         axis = body.pose[i, 0], body.pose[i, 1], body.pose[i, 2]
         line = v.turned(body.pose, v.turned(body.inertia, axis))
         for j in range(3):
-            mass[i, j] = drag * body.mass if i == j else 0.0
+            mass[i, j] = drag * moved if i == j else 0.0
             mass[i, 3 + j] = mass[3 + i, j] = 0.0
-            mass[3 + i, 3 + j] = (drag + rolling) * line[j]
-        momentum[i] = body.mass * body.velocity[i] + seconds * body.wrench[i]
-        momentum[3 + i] = angular[i] + seconds * body.wrench[3 + i]
+            mass[3 + i, 3 + j] = (drag + rolling) * share * line[j]
+        momentum[i] = moved * body.velocity[i] + seconds * body.wrench[i]
+        momentum[3 + i] = share * angular[i] + seconds * body.wrench[3 + i]
     if body.held:
         _add_hand(body, seconds, mass, momentum)
     else:
         momentum[2] -= seconds * body.mass * body.gravity
+
+
+@compiled_lean
+def _lightness(body: Any, block: int, inertia: float) -> float:
+    """The share of a held body's inertia that the coupling can move without swinging."""
+    if not body.held:
+        return 1.0
+    most = body.gains[block, 1] ** 2 / (4 * LEAST_DAMPING**2 * body.gains[block, 0])
+    return float(min(1.0, most / inertia))
 
 
 @compiled_lean
