@@ -8,7 +8,6 @@ import wave
 from pathlib import Path
 
 import h5py
-import numpy as np
 import pytest
 import rclpy
 from geometry_msgs.msg import PoseStamped, WrenchStamped
@@ -56,7 +55,7 @@ def test_a_person_pushes_a_part_and_spoken_words_switch_supports(tandem):
     assert [text for kind, _, text in happened if kind == "switched"] == ["snap on", "magnetism on"]
     with h5py.File(run.out / "run.h5") as recording:
         poses = recording["part_poses"][:]
-    assert np.hypot(poses["x"][-1] - poses["x"][0], poses["y"][-1] - poses["y"][0]) > 0.05
+    assert poses["x"][-1] > poses["x"][0] + 0.1
     assert run.result["metrics"]["penetration_max_m"] < 5e-5
 
 

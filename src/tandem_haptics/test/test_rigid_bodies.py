@@ -138,6 +138,16 @@ def test_two_blades_do_not_pass_through_each_other_edge_on():
     assert run(world, 0.05)[:, 1, 2, 3].min() == pytest.approx(math.sqrt(2) * 0.001, abs=2e-5)
 
 
+@pytest.mark.parametrize("side", [0.02, 0.15])
+def test_a_push_from_outside_moves_light_and_heavy_parts(side):
+    world = on_floor(rigid(cube(side), (0, 0, side / 2 + 5e-6)))
+    point, way = np.array([-side / 2, 0, 0]), np.array([1.0, 0, 0])
+    for _ in range(10):
+        world.push([(1, point, world.poses[1, :3, 3] + point + 0.002 * way, way)], 0.02)
+        run(world, 0.02)
+    assert 0.005 < world.poses[1, 0, 3] < 0.04
+
+
 def test_a_snapped_part_moves_with_its_carrier_and_adds_its_mass():
     world = on_floor(rigid(cube(), (0, 0, 0.1)), rigid(cube(), (0.03, 0, 0.1)))
     world.attach(2, 1)

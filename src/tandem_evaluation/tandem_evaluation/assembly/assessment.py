@@ -119,7 +119,7 @@ def _loops(ticks: list[AssemblyTick]) -> Metrics:
     counted_ticks, longest = ticks[1:], max((it.longest_update for it in ticks[1:]), default=0.0)
     seconds = ticks[-1].time - ticks[0].time if ticks else 0.0
     return {
-        "contact_force_max_n": max((tick.force_max for tick in ticks), default=0.0),
+        "part_force_max_n": max((tick.force_max for tick in ticks), default=0.0),
         "contact_rate_hz": sum(it.contact_updates for it in counted_ticks) / seconds
         if seconds
         else None,

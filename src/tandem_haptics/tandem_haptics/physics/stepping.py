@@ -12,7 +12,8 @@ from tandem_geometry.compiled import compiled, compiled_lean
 from tandem_haptics.physics import impulses, motion, poses, records, sweep
 
 MOST_ROUNDS = 8
-# Of a contact in N/m. One of 10 N then gives 0.2 µm in a step.
+# Of a contact in N/m. One of 10 N then gives 0.2 µm in a step. The soft one is for each kilogram
+# above one, as a mirror in Gazebo resists in proportion to its mass.
 STIFFNESS, SOFT_STIFFNESS = 5e7, 2e4
 RESTORED = 0.3  # of the skin's dent, in a step
 # Metres per second at which the skin swells again, and at which its core and the body push out.
@@ -173,7 +174,7 @@ def _set_row(
     closing = (records.SKIN - gap) / seconds
     row.firmness = max(STIFFNESS * seconds**2, 1000 * heaviest)
     if contact.kind == records.SOFT_PLANE:
-        row.firmness = SOFT_STIFFNESS * seconds**2
+        row.firmness = SOFT_STIFFNESS * max(1.0, heaviest) * seconds**2
         closing = min(closing, closing * RESTORED)
     elif closing > 0:
         swelling = KEPT_IMPULSE * contact.impulse / row.firmness + RESTORING
