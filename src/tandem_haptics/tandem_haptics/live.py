@@ -117,11 +117,18 @@ def _child(loop: Callable[..., None], pipe: Connection, *arguments: Any) -> None
         pass
 
 
+def _take_priority() -> None:
+    with suppress(PermissionError):
+        os.nice(-10)
+    if len(os.sched_getaffinity(0)) > 1:  # on one core, a loop that is behind would starve the rest
+        with suppress(PermissionError):
+            os.sched_setscheduler(0, os.SCHED_RR, os.sched_param(1))
+
+
 def _beats(period: float) -> Iterator[tuple[float, int]]:
     """The time, and the periods since the last. Those that are missed are not made up for."""
     gc.freeze()
-    with suppress(PermissionError):
-        os.nice(-10)
+    _take_priority()
     due = time.monotonic()
     while True:
         due += period
