@@ -55,7 +55,9 @@ def test_a_person_pushes_a_part_and_spoken_words_switch_supports(tandem):
     assert [text for kind, _, text in happened if kind == "switched"] == ["snap on", "magnetism on"]
     with h5py.File(run.out / "run.h5") as recording:
         poses = recording["part_poses"][:]
-    assert poses["x"][-1] > poses["x"][0] + 0.1
+    # The spoken "grab" holds the crate, so it gives way to the person and then comes back.
+    assert poses["x"].max() > poses["x"][0] + 0.1
+    assert poses["x"][-1] == pytest.approx(poses["x"][0], abs=0.001)
     assert run.result["metrics"]["penetration_max_m"] < 5e-5
 
 
@@ -133,6 +135,7 @@ def test_topics_and_then_the_shipped_device_guide_a_part(tandem):
         device = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0)
         press = device.stdin.write
         client.until(PoseStamped, lambda it: it.pose != target.pose)
+        client.until(AssemblyState, lambda it: it.poses[9] < z + 5e-5, lambda: press(b"o"))
         client.until(WrenchStamped, lambda it: it.wrench.force.z > 3, lambda: press(b"o"))
         press(b"s")
         client.until(Supports, lambda supports: supports.snap)
