@@ -79,6 +79,11 @@ def transform(
     )
 
 
+def moved_by(pose: Array, points: Array) -> Array:
+    """Rows of points in a pose's own frame, as they lie in the frame that it is given in."""
+    return np.asarray(points @ pose[:3, :3].T + pose[:3, 3])
+
+
 def pose_row_of(matrix: Array) -> Array:
     """The pose row (x, y, z, qx, qy, qz, qw) of a 4x4 transform."""
     return np.concatenate([matrix[:3, 3], Rotation.from_matrix(matrix[:3, :3]).as_quat()])

@@ -6,7 +6,7 @@ import numpy as np
 from nav_msgs.msg import Path
 from visualization_msgs.msg import MarkerArray
 
-from tandem_core.frames import Array, Pose2, matrix_of, pose_row_of
+from tandem_core.frames import Array, Pose2, matrix_of, moved_by, pose_row_of
 from tandem_core.scenario import Scenario
 from tandem_geometry.arms.installed import installed_arm
 from tandem_geometry.figure import Segment
@@ -151,7 +151,7 @@ def _arms_on_robots(scenario: Scenario) -> dict[str, dict[str, Array]]:
 
 
 def _placed(spheres: Array, pose: Array) -> Array:
-    return np.column_stack([spheres[:, :3] @ pose[:3, :3].T + pose[:3, 3], spheres[:, 3]])
+    return np.column_stack([moved_by(pose, spheres[:, :3]), spheres[:, 3]])
 
 
 def _state(name: str, frame: Frame, rows: Array) -> PersonState:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tandem_core.frames import Array, matrix_of, pose_row_of, transform
+from tandem_core.frames import Array, matrix_of, moved_by, pose_row_of, transform
 from tandem_core.random_streams import random_stream
 from tandem_core.scenario import Scenario
 from tandem_geometry import turns
@@ -94,7 +94,7 @@ class Tracker:
         shapes["pose"] = frames @ shapes["pose"]
         everything = np.concatenate([shapes, self._fixed], dtype=OBSTACLE)
         frame = matrix_of(poses[rows[self._robot]]) if self._robot else np.eye(4)
-        cameras = self._cameras @ frame[:3, :3].T + frame[:3, 3]
+        cameras = moved_by(frame, self._cameras)
         seen = [
             owner
             for owner in range(len(self._objects) + len(self._people))

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 from scipy.spatial.distance import cdist
 
-from tandem_core.frames import Array
+from tandem_core.frames import Array, moved_by
 from tandem_geometry.mesh_file import read_mesh
 from tandem_geometry.solids import Solid
 from tandem_geometry.urdf import Mesh
@@ -30,9 +30,7 @@ def _cover(shape: Solid | Mesh) -> Array:
         spheres = _mesh_cover(shape.file, shape.scale)
     else:
         spheres = _solid_cover(shape.kind, shape.size)
-    return np.column_stack(
-        [spheres[:, :3] @ shape.pose[:3, :3].T + shape.pose[:3, 3], spheres[:, 3]]
-    )
+    return np.column_stack([moved_by(shape.pose, spheres[:, :3]), spheres[:, 3]])
 
 
 @cache

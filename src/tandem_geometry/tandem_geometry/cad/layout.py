@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from tandem_core.frames import Array, transform
+from tandem_core.frames import Array, moved_by, transform
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.assembly import Assembly, AssemblyPart
 from tandem_core.substances import SUBSTANCES, Substance
@@ -116,7 +116,7 @@ def notes_on_parts(scenario: Scenario) -> list[str]:
 
 def bounds(shape: CadPart, pose: Array) -> tuple[Array, Array]:
     """The lowest and highest corner of the box round a shape at a pose."""
-    points = shape.vertices @ pose[:3, :3].T + pose[:3, 3]
+    points = moved_by(pose, shape.vertices)
     return points.min(axis=0), points.max(axis=0)
 
 

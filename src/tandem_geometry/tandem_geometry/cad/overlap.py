@@ -12,7 +12,7 @@ from scipy.optimize import nnls
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from tandem_core.frames import Array
+from tandem_core.frames import Array, moved_by
 from tandem_geometry.cad import box_tree
 from tandem_geometry.cad.crossings import crossing_pair
 from tandem_geometry.cad.deepest_point import CORNERS, PIECES, deepest, probe, slack
@@ -71,7 +71,7 @@ class _Side:
     turn: Array
 
     def placed(self, points: Array) -> Array:
-        return np.asarray(points @ self.pose[:3, :3].T + self.pose[:3, 3])
+        return moved_by(self.pose, points)
 
     def is_within(self, points: Array, shift: Array) -> bool:
         """Whether the other body contains one of these points, shifted in the second's frame."""

@@ -9,6 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from tandem_core.frames import Array
+from tandem_geometry.cad.surface import spans_of
 from tandem_geometry.cad.zipping import zipped
 
 WELD = 3e-7  # of the part's size: a few steps of the single precision that STL has
@@ -65,13 +66,8 @@ def _near(points: Array, distance: float) -> Array:
     return _groups(len(points), KDTree(points).query_pairs(distance, output_type="ndarray"))
 
 
-def _spans(triangles: Array) -> Array:
-    """Along each triangle's normal, and as long as its area."""
-    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2
-
-
 def _areas(triangles: Array) -> Array:
-    return np.asarray(np.linalg.norm(_spans(triangles), axis=1))
+    return np.asarray(np.linalg.norm(spans_of(triangles), axis=1))
 
 
 def _edges(faces: Array) -> Array:
@@ -138,7 +134,7 @@ def _capped(vertices: Array, faces: Array, width: float) -> tuple[Array, Array, 
     # The two sides of a seam that runs all round need not share a corner.
     loops = _near(centres(loops), width)[loops]
     caps, vertices = np.c_[rims, len(vertices) + loops], np.vstack([vertices, centres(loops)])
-    areas = np.linalg.norm(summed(_spans(vertices[caps]), loops), axis=1)
+    areas = np.linalg.norm(summed(spans_of(vertices[caps]), loops), axis=1)
     areas[areas < width * np.bincount(loops, lengths) / 2] = 0.0
     is_folded = (np.bincount(loops, _areas(vertices[caps])) > FOLDED * areas) & (areas > 0)
     is_folded &= np.bincount(loops) <= LONGEST_RIM
@@ -151,7 +147,7 @@ def _inside_out(vertices: Array, faces: Array) -> Array:
     """The faces of each shell that turns inwards, and is no cavity of another."""
     shells = _groups(len(vertices), _edges(faces))[faces[:, 0]]
     triangles = vertices[faces] - vertices.mean(axis=0)
-    volumes = np.bincount(shells, (_spans(triangles) * triangles[:, 0]).sum(axis=1))
+    volumes = np.bincount(shells, (spans_of(triangles) * triangles[:, 0]).sum(axis=1))
     # If the largest is inside out, so are its cavities.
     is_inverted = np.full(len(volumes), volumes[np.argmax(np.abs(volumes))] < 0)
     lows, highs = np.full((len(volumes), 3), np.inf), np.full((len(volumes), 3), -np.inf)

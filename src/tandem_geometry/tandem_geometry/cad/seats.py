@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from tandem_core.frames import Array
+from tandem_core.frames import Array, moved_by
 from tandem_geometry.cad.axes import axes_of, frame_along
 from tandem_geometry.cad.holes import Profile, Stretch, are_in_line
 from tandem_geometry.cad.mating import ALLOWED_OVERLAP, Mating, Pair, mated
@@ -107,7 +107,7 @@ def seat_at(
         seat = replace(seat, target=target, tip=np.linalg.solve(target, (*seat.tip, 1))[:3])
     else:
         frame = frame_along(way.axis)
-        points = (part.vertices @ target[:3, :3].T + target[:3, 3]) @ frame.T
+        points = moved_by(target, part.vertices) @ frame.T
         (left, near, bottom), (right, far, _) = points.min(axis=0), points.max(axis=0)
         lowest = points[points[:, 2] < bottom + ALLOWED_OVERLAP]
         tip = (lowest.min(axis=0) + lowest.max(axis=0)) / 2 @ frame

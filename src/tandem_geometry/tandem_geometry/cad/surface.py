@@ -33,12 +33,16 @@ class Surface:
         return 2 * float(np.linalg.norm(self.vertices - self.vertices.mean(axis=0), axis=1).max())
 
 
+def spans_of(triangles: Array) -> Array:
+    """Along each triangle's normal, and as long as its area."""
+    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2
+
+
 def surface_of(vertices: Array, faces: Array) -> Surface:
     vertices, faces = np.asarray(vertices, float), np.ascontiguousarray(faces, np.int64)
-    first, second, third = vertices[faces].transpose(1, 0, 2)
-    spans = np.cross(second - first, third - first)
-    areas = np.linalg.norm(spans, axis=1) / 2
-    normals = spans / np.maximum(2 * areas, 1e-300)[:, None]
+    spans = spans_of(vertices[faces])
+    areas = np.linalg.norm(spans, axis=1)
+    normals = spans / np.maximum(areas, 1e-300)[:, None]
     starts, ends = faces.ravel(), faces[:, [1, 2, 0]].ravel()
     keys = np.minimum(starts, ends) * len(vertices) + np.maximum(starts, ends)
     order = np.argsort(keys, kind="stable")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tandem_core.frames import Array, transform
+from tandem_core.frames import Array, moved_by, transform
 from tandem_core.scenario.assembly import Piece
 from tandem_core.scenario.world import World
 from tandem_geometry.cad.pieces import built_from
@@ -35,7 +35,7 @@ def _joined(solids: Sequence[Solid], pose: Array) -> Surrounding:
     vertices, faces, count = [], [], 0
     for solid in solids:
         unit = built_from((Piece.model_validate({"kind": solid.kind, "size": (1, 1, 1)}),))
-        vertices.append((unit.vertices * solid.size) @ solid.pose[:3, :3].T + solid.pose[:3, 3])
+        vertices.append(moved_by(solid.pose, unit.vertices * solid.size))
         faces.append(unit.faces + count)
         count += len(unit.vertices)
     return Surrounding(np.concatenate(vertices), np.concatenate(faces), pose)

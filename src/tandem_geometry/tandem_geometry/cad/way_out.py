@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tandem_core.frames import Array
+from tandem_core.frames import Array, moved_by
 from tandem_geometry.cad.axes import axes_of, distinct, frame_along
 from tandem_geometry.cad.holes import Profile
 from tandem_geometry.cad.mating import ALLOWED_OVERLAP, Mating, Pair, facing
@@ -31,7 +31,7 @@ class Way:
 
 def way_out(part: CadPart, fixture: CadPart, target: Array, up: Array) -> Way:
     """Out of the hole that it is in, else off the face that it lies on, else nearly up."""
-    vertices = part.vertices @ target[:3, :3].T + target[:3, 3]
+    vertices = moved_by(target, part.vertices)
     part = replace(part, vertices=vertices, inertia=part.inertia.moved(target))
     placed = _Placed(part, fixture)
     own, other = (surface_of(it.vertices, it.faces) for it in (part, fixture))

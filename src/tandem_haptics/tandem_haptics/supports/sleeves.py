@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from tandem_core.frames import Array
+from tandem_core.frames import Array, moved_by
 from tandem_geometry.cad.layout import Item
 from tandem_geometry.cad.seats import Seat
 from tandem_haptics.bench_top import BenchTop
@@ -51,5 +51,5 @@ def _planes(item: Item, sleeve: Outline) -> Array:
     points = _CORNERS * sleeve.size if sleeve.size else sleeve.scale * item.shape.vertices
     # A thousand points give the hull well enough.
     points = points[:: 1 + len(points) // 1000] if len(points) > 2000 else points
-    hull = ConvexHull(points @ sleeve.pose[:3, :3].T + sleeve.pose[:3, 3], qhull_options="QJ")
+    hull = ConvexHull(moved_by(sleeve.pose, points), qhull_options="QJ")
     return np.asarray(hull.equations)

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tandem_core.frames import Array, transform
+from tandem_core.frames import Array, moved_by, transform
 from tandem_core.scenario.world import Part
 from tandem_geometry.solids import part_solids
 from tandem_human.body import joints, skeleton
@@ -88,7 +88,7 @@ class Thing:
                 grid = np.meshgrid(*(np.linspace(-0.5, 0.5, count) for count in counts))
                 cells = np.reshape(grid, (3, -1)).T
                 faces = cells[np.abs(cells).max(1) == 0.5] * solid.size
-                points.append(faces @ solid.pose[:3, :3].T + solid.pose[:3, 3])
+                points.append(moved_by(solid.pose, faces))
             else:
                 points.append(solid.hull_points())
         return np.asarray(np.vstack(points) / self._scale)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tandem_core.frames import Array, Pose2
+from tandem_core.frames import Array, Pose2, moved_by
 from tandem_human.body import skeleton
 from tandem_human.handling.things import Hold, Thing
 from tandem_human.ik import shapes, solver
@@ -171,7 +171,7 @@ class Workplace:
         setting = Setting(NO_AIMS, solids, probes, BODY_MASSES, RELUCTANCE)
         depth, solid = solver.deepest_intrusion(self.rest[None], np.empty((1, 0, 16)), setting)
         for hold in self.holds if len(others) else ():
-            points = hold.thing.skin @ hold.carried[:3, :3].T + hold.carried[:3, 3]
+            points = moved_by(hold.carried, hold.thing.skin)
             depths = air - shapes.distances_to(solids, points)
             depth, solid = max((depth, solid), (float(depths.max()), int(depths.argmax())))
         return Obstruction(str(self.near.names[others[solid]]), depth) if depth > 0 else None
