@@ -27,6 +27,7 @@
   <exec_depend>tandem_ros</exec_depend>
   <exec_depend>tandem_sim</exec_depend>
   <exec_depend>tandem_studies</exec_depend>
+  <exec_depend>tandem_viewer</exec_depend>
   <exec_depend>tandem_web</exec_depend>
   <test_depend>python3-pytest</test_depend>
 

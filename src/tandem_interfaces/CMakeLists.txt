@@ -28,6 +28,7 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/HeldObject.msg
   msg/HttpMessage.msg
   msg/HttpMessages.msg
+  msg/ObjectChange.msg
   msg/People.msg
   msg/PersonAction.msg
   msg/PersonState.msg
@@ -44,6 +45,7 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/TreeChange.msg
   msg/TreeChanges.msg
   msg/WorldState.msg
+  msg/ZoneChange.msg
   DEPENDENCIES builtin_interfaces geometry_msgs sensor_msgs std_msgs
 )
 

@@ -51,7 +51,8 @@ class AgentsNode(TandemNode):
             else:
                 responses.append((envelope.number, society.answer(envelope.message)))
         outcomes = list(society.tick())
-        self._trees.publish(it.watch for agent in society.agents.values() for it in agent.routines)
+        routines = (it for agent in society.agents.values() for it in agent.routines)
+        self._trees.publish(watch for it in routines for watch in it.take_watches())
         for outcome in outcomes:
             header = convert.header(self.now())
             self._results.publish(AgentResult(header=header, **vars(outcome)))

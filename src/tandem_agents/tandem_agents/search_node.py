@@ -108,11 +108,7 @@ class SearchNode(TaskNode):
     def map(self) -> OccupancyMap | None:
         if not self._maps:
             return None
-        grid = deserialize_message(self._maps[-1], OccupancyGrid)
-        cells = np.asarray(grid.data, dtype=np.int8).reshape(grid.info.height, grid.info.width)
-        origin = convert.floor_pose(grid.info.origin)
-        # The thresholds of map_server, for a mapper that publishes probabilities.
-        return OccupancyMap(cells, grid.info.resolution, origin, free_up_to=25, occupied_from=65)
+        return convert.occupancy_map(deserialize_message(self._maps[-1], OccupancyGrid))
 
     def look(self) -> ports.Look:
         return self._look_at(self.now())

@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs, so that help and errors come quickly."""
 
 import json
+import math
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,7 @@ import typer
 
 from tandem_bringup import device_command, impact_commands
 from tandem_bringup.exit_status import GOAL_MET, GOAL_MISSED, report_failure
-from tandem_bringup.options import AsJson, Overrides, Seed, Texts
+from tandem_bringup.options import AsJson, Overrides, Port, Seed, Texts
 
 app = typer.Typer(
     help="Tandem: a lab for robots that work with people, on ROS 2 and Gazebo.",
@@ -42,18 +43,63 @@ def run(
     wait_for: Annotated[
         Texts, typer.Option(metavar="NODE", help="Hold the clock for your own node. Repeatable.")
     ] = None,
+    view: Annotated[bool, typer.Option("--view", help="Watch and edit it in a browser.")] = False,
+    speed: Annotated[
+        str | None,
+        typer.Option(metavar="X", help="With --view: times real time (1), 0 for paused, or max."),
+    ] = None,
+    port: Port = 0,
+    parent: Annotated[int | None, typer.Option(hidden=True)] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run a scenario, record it and write a report."""
-    from tandem_bringup.stop import StopRequest
+    if view:
+        import asyncio
+
+        from tandem_bringup.viewing import read_speed, view_run
+        from tandem_viewer.live_run import Launch
+
+        flags = [f"--without={it}" for it in without or []] + ["--processes"] * processes
+        flags += [f"--wait-for={it}" for it in wait_for or []] + ["--json"] * as_json
+        launch = Launch(scenario, seed, overrides or [], flags + [f"--out={out}"] * bool(out))
+        raise typer.Exit(asyncio.run(view_run(launch, port, read_speed(speed or "1"))))
+    if speed is not None or port:
+        raise typer.BadParameter("--speed and --port need --view")
+    from tandem_bringup.stop import StopRequest, stop_with_parent
 
     stop = StopRequest()
+    if parent is not None:
+        stop_with_parent(parent)
     from tandem_bringup.run import RunRequest, run_command
 
     request = RunRequest(
         scenario, seed, overrides or [], out, processes, without or [], wait_for or []
     )
     raise typer.Exit(run_command(request, stop, as_json))
+
+
+@app.command()
+def replay(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")],
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a .mp4, .webm or .gif, and end.")
+    ] = None,
+    start: Annotated[float, typer.Option(min=0, help="Of the film, in simulated seconds.")] = 0.0,
+    end: Annotated[float | None, typer.Option(min=0, help="Default: the run's end.")] = None,
+    speed: Annotated[float, typer.Option(min=0.01, max=1e4, help="Times real time.")] = 1.0,
+    width: Annotated[int, typer.Option(min=160, max=3840, help="In pixels.")] = 960,
+    rate: Annotated[float, typer.Option(min=1, max=60, help="Pictures a second.")] = 20.0,
+    port: Port = 0,
+) -> None:
+    """Watch a recorded run in a browser, or make a film of it."""
+    import asyncio
+
+    from tandem_bringup.viewing import Take, export_film, view_replay
+
+    if export is None:
+        raise typer.Exit(asyncio.run(view_replay(folder.expanduser(), port)))
+    take = Take(start, math.inf if end is None else end, speed, width, rate)
+    raise typer.Exit(asyncio.run(export_film(folder.expanduser(), export.expanduser(), take)))
 
 
 @app.command()

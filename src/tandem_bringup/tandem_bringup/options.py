@@ -10,3 +10,6 @@ Seed = Annotated[int | None, typer.Option(metavar="N", help="Replaces the scenar
 Overrides = Annotated[
     Texts, typer.Option("--set", metavar="a.b=VALUE", help="Change a key. Repeatable.")
 ]
+Port = Annotated[
+    int, typer.Option(min=0, max=65535, metavar="N", help="Of the page. Default: a free one.")
+]

@@ -2,12 +2,13 @@
 
 import gc
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from tandem_bringup.executor import OrderedExecutor
 from tandem_bringup.hosting import FinishWatch, hosted_nodes
 from tandem_bringup.nodes import RECORDER, SIMULATOR, NodeDescription
+from tandem_bringup.pace import pace_of
 from tandem_bringup.plan import RunPlan
 from tandem_bringup.progress import Progress, say
 from tandem_bringup.roll_call import RollCall
@@ -33,7 +34,7 @@ def run_node(
         _await_our_nodes(roll_call, executor, stop)
         if described == SIMULATOR:
             _await_outside_nodes(node, plan.wait_for, executor, stop)
-            _keep_pace(node, plan, executor, lambda: bool(stop or finished))
+            _keep_pace(node, plan, executor, stop, finished)
             if not plan.records:
                 return not stop
         while not stop and not (finished and described == RECORDER):
@@ -65,14 +66,20 @@ def _await_outside_nodes(
 
 
 def _keep_pace(
-    simulator: Any, plan: RunPlan, executor: OrderedExecutor, ended: Callable[[], bool]
+    simulator: Any,
+    plan: RunPlan,
+    executor: OrderedExecutor,
+    stop: StopRequest,
+    finished: FinishWatch,
 ) -> None:
     tick = plan.scenario.physics.tick
     progress = Progress(plan.scenario.duration)
-    due = time.monotonic()
-    while not ended() and (plan.records or simulator.time < plan.scenario.duration):
+    due, hold = time.monotonic(), pace_of(plan, stop)
+    while not (stop or finished) and (plan.records or simulator.time < plan.scenario.duration):
         simulator.step()
         progress.update(simulator.time)
+        if hold is not None:
+            hold(simulator.time)
         due = max(due + tick, time.monotonic() - MOST_TICKS_BEHIND * tick)
         # Commands take effect only at the next step, so there is no need to wake up for each.
         time.sleep(max(0.0, due - time.monotonic()))

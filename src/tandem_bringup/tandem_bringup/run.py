@@ -11,11 +11,14 @@ from tandem_bringup.exit_status import GOAL_MET, GOAL_MISSED
 from tandem_bringup.isolation import Domain, users_domain
 from tandem_bringup.loading import load_runnable
 from tandem_bringup.nodes import SIMULATOR, describe_nodes
+from tandem_bringup.pace import pace_of
 from tandem_bringup.plan import RunPlan, check_over_ros, plan_run, release_unused_folder
 from tandem_bringup.progress import output_to_stderr, say
 from tandem_bringup.runners import run_here
 from tandem_bringup.stop import StopRequest
 from tandem_core.errors import InputError
+from tandem_core.feed import announce_run, is_watched
+from tandem_core.scenario import Scenario
 from tandem_geometry.cad.layout import notes_on_parts
 
 
@@ -56,14 +59,26 @@ def prepare(request: RunRequest) -> RunPlan:
         raise InputError("lockstep needs the simulator; add --processes to leave it out")
     if request.processes:
         check_over_ros(scenario)
+    if is_watched():
+        scenario = _with_linked_data(scenario, request)
     domain = Domain(users_domain())
     os.environ["ROS_DOMAIN_ID"] = str(domain.id)
     plan = plan_run(scenario, request.out, request.without, request.wait_for)
+    announce_run(plan.out)
     network = domain.describe() if request.processes or plan.needs_ros else "no need of ROS"
     say(f"running {scenario.name}, seed {scenario.seed}, in {plan.out} with {network}")
     for note in notes_on_parts(scenario):
         say(note)
     return plan
+
+
+def _with_linked_data(scenario: Scenario, request: RunRequest) -> Scenario:
+    """The viewer edits through it. A controller's run has no place for it unless it has ROS."""
+    plan = RunPlan(scenario, Path(), describe_nodes(scenario))
+    has_no_nodes = scenario.arm_controller and not (plan.needs_ros or request.processes)
+    if has_no_nodes or scenario.start_from or scenario.web.port is not None:
+        return scenario
+    return scenario.model_copy(update={"web": scenario.web.model_copy(update={"port": 0})})
 
 
 def _run(plan: RunPlan, processes: bool, stop: StopRequest) -> bool:
@@ -75,7 +90,7 @@ def _run(plan: RunPlan, processes: bool, stop: StopRequest) -> bool:
             from tandem_bringup.processes import run_processes
 
             return run_processes(plan, stop)
-        return run_here(plan, stop)
+        return run_here(plan, stop, pace_of(plan, stop))
     except Exception as error:
         _salvage(plan, error)
         raise

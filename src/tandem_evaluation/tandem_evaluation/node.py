@@ -1,5 +1,6 @@
 """The recorder's node: listens to a run, and says when it is over."""
 
+import json
 import math
 from functools import partial
 
@@ -28,6 +29,7 @@ from tandem_interfaces.msg import (
     ArmEvent,
     AssemblyState,
     Finding,
+    ObjectChange,
     People,
     ProcessEvent,
     Slowdown,
@@ -35,11 +37,13 @@ from tandem_interfaces.msg import (
     TaskEvent,
     TreeChanges,
     WorldState,
+    ZoneChange,
 )
 from tandem_ros import qos
 from tandem_ros.convert import floor_pose, seconds
 from tandem_ros.node import NodeSetup, TandemNode
 from tandem_ros.slowdowns import SLOWDOWNS
+from tandem_ros.world_changes import OBJECT_CHANGES, ZONE_CHANGES
 
 MAP_PERIOD = 10.0  # simulated seconds between stored maps: a large one is slow to compress
 _NOWHERE = (math.nan, math.nan, math.nan)
@@ -73,6 +77,7 @@ class RecorderNode(TandemNode):
         self._has_tasks = bool(self._done or self._at_work) and not self.scenario.arm_controller
         self._is_over = False
         self._time = self._last_action = 0.0
+        self._moving: list[str] = []
         self._new_maps: dict[str, bytes] = {}
         self._maps_due = 0.0
         self._finished = self.create_publisher(String, "/run/finished", qos.LATCHED)
@@ -87,6 +92,7 @@ class RecorderNode(TandemNode):
             listen(ActionEvent, "/people/events", self._on_action, qos.COMPLETE)
         if self.scenario.has_linked_data:
             listen(AgentResult, "/agents/results", self._on_agent_result, qos.LONG)
+            listen(ZoneChange, ZONE_CHANGES, self._on_zone, qos.COMPLETE)
         if self.scenario.process:
             listen(ProcessEvent, "/process/events", self._on_process_event, qos.LONG)
         if robots:
@@ -94,6 +100,7 @@ class RecorderNode(TandemNode):
         world = self.scenario.world
         self._furniture = {it: world.objects[it].pose.matrix() for it in furniture_solids(world)}
         listen(WorldState, "/world_layout", self._on_layout, qos.LATCHED)
+        listen(ObjectChange, OBJECT_CHANGES, self._on_object, qos.COMPLETE)
         listen(TreeChanges, "/trees", self._on_trees, qos.COMPLETE)
         if self.scenario.arms:
             listen(ArmEvent, "/arms/events", self._on_arm_event, qos.COMPLETE)
@@ -137,7 +144,7 @@ class RecorderNode(TandemNode):
     def _on_state(self, state: WorldState) -> None:
         if self._is_over:
             return
-        self._time = seconds(state.header.stamp)
+        self._time, self._moving = seconds(state.header.stamp), state.names
         if self._new_maps and self._time >= self._maps_due:
             self._store_maps()
         self._recorder.add_state(
@@ -252,6 +259,18 @@ class RecorderNode(TandemNode):
             ):
                 self._furniture[name] = matrix_of(row)
                 self._recorder.add(records.Placement(seconds(layout.header.stamp), name, *row))
+
+    def _on_object(self, it: ObjectChange) -> None:
+        time = seconds(it.header.stamp)
+        self._recorder.add(records.ObjectChange(time, it.name, it.present, it.description))
+        if it.present:
+            self._recorder.add(records.Placement(time, it.name, *it.pose))
+        if it.present and it.name not in self._moving:
+            self._furniture[it.name] = matrix_of(np.array(it.pose))
+
+    def _on_zone(self, it: ZoneChange) -> None:
+        outline = json.dumps(list(zip(it.outline[::2], it.outline[1::2], strict=False)))
+        self._recorder.add(records.ZoneChange(seconds(it.header.stamp), it.name, outline))
 
     def _on_trees(self, changes: TreeChanges) -> None:
         time = seconds(changes.header.stamp)

@@ -13,6 +13,7 @@ import h5py
 import numpy as np
 
 from tandem_core.errors import RunError
+from tandem_core.feed import feed_for
 from tandem_core.frames import Array, Pose2
 from tandem_core.scenario import Scenario
 from tandem_evaluation import records
@@ -39,7 +40,10 @@ class _Batch:
 
 
 class Recorder:
-    """Collects a run in memory for about a second at a time, and appends that to the file."""
+    """Collects a run in memory for about a second at a time, and appends that to the file.
+
+    A viewer, if there is one, is told the same at once.
+    """
 
     def __init__(self, path: Path, scenario: Scenario, figures: Sequence[Figure] = ()) -> None:
         self.path = path
@@ -53,6 +57,7 @@ class Recorder:
         self._counts: dict[str, int] = defaultdict(int)
         self._end_reason = ""
         self._closed = False
+        self._feed = feed_for(path.parent)
         self._file = DurableFile(path)
         self._file.commit(lambda file: _lay_out(file, scenario, figures))
 
@@ -70,6 +75,8 @@ class Recorder:
         index = (tick, seconds, self._rows, self._counts["casts"] - 1)
         self._batch.states.append((index, pose_bytes, twist_bytes))
         self._rows += len(names)
+        if self._feed:
+            self._feed.tell("state", tick, seconds, self._cast, pose_bytes)
         is_due = time.monotonic() - self._flushed >= FLUSH_WALL_SECONDS
         if is_due or len(self._batch.states) >= FLUSH_TICKS:
             self.flush()
@@ -82,6 +89,8 @@ class Recorder:
                 self._collision_numbers[name] = len(self._collision_numbers)
         row = (seconds, self._collision_numbers[a], self._collision_numbers[b], position)
         self._batch.rows["contacts/events"].append(row)
+        if self._feed:
+            self._feed.tell("contact", seconds, a, b, position)
 
     def add_faces(self, seconds: float, a: str, b: str, positions: Array, normals: Array) -> None:
         """In a run with an arm controller: a contact for each direction in which the two touch."""
@@ -100,6 +109,8 @@ class Recorder:
     def add_joints(self, arm: str, seconds: float, values: Sequence[float]) -> None:
         """The positions of an arm's movable joints, then their velocities, then their efforts."""
         self._batch.rows[f"arms/{arm}/joint_states"].append((seconds, *values))
+        if self._feed:
+            self._feed.tell("joints", arm, seconds, values)
 
     def add_activity(self, state: Activity | Effort) -> None:
         """Only changes are kept."""
@@ -115,6 +126,8 @@ class Recorder:
             self._batch.pictures[f"pictures/{table}/{self._counts[table]}"] = picture
         self._batch.records.append(record)
         self._counts[table] += 1
+        if self._feed:
+            self._feed.tell("record", record, picture)
 
     def set_map(self, robot: str, grid: OccupancyMap) -> None:
         """Replaces the robot's stored map."""
@@ -142,6 +155,8 @@ class Recorder:
                 self.flush()
             finally:
                 self._file.close()
+                if self._feed:
+                    self._feed.flush()
 
 
 def _lay_out(file: h5py.File, scenario: Scenario, figures: Sequence[Figure]) -> None:
@@ -173,12 +188,7 @@ def _lay_out(file: h5py.File, scenario: Scenario, figures: Sequence[Figure]) -> 
         file[f"arms/{name}/joints"] = np.array(joints, dtype=records.TEXT)
     file.create_group("people")
     for figure in figures:
-        capsules = [
-            (segment.name, capsule.start, capsule.end, capsule.radius)
-            for segment in figure.segments
-            for capsule in segment.capsules
-        ]
-        file[f"people/{figure.name}/capsules"] = np.array(capsules, dtype=records.CAPSULE)
+        file[f"people/{figure.name}/capsules"] = records.capsule_rows(figure.segments)
         file[f"people/{figure.name}"].attrs["root_segment"] = figure.segments[0].name
 
 

@@ -87,10 +87,15 @@ class Recording:
             for first in range(start, stop, ticks_a_block):
                 yield self._states(first, min(first + ticks_a_block, stop), names)
 
-    def state_at(self, time: float) -> States:
-        """The one state at `time`, or the last before it. There must be a state."""
+    def state_at(self, time: float, earlier: int = 0) -> States:
+        """The state at `time`, or the last before it. There must be a state.
+
+        Up to `earlier` states with the same names come before it.
+        """
         number = int(self.numbers_at(np.array(time)))
-        return self._states(number, number + 1, self._names(number))
+        casts = self._index["cast"][max(number - earlier, 0) : number]
+        first = number - int((casts == self._index["cast"][number]).sum())
+        return self._states(first, number + 1, self._names(number))
 
     def numbers_at(self, times: Array) -> Array:
         """For each time, the number of the last state up to it (the first, if there is none)."""

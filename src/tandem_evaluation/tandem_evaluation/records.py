@@ -1,5 +1,6 @@
 """The rows of a recording's tables. Times are simulated seconds, places metres in the world."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -7,6 +8,7 @@ import h5py
 import numpy as np
 
 from tandem_core.frames import Array
+from tandem_geometry.figure import Segment
 
 FORMAT = "tandem-run"
 FORMAT_VERSION = 1
@@ -187,7 +189,7 @@ class Signal:
 
 @dataclass(frozen=True)
 class Placement:
-    """A piece of furniture was put somewhere else."""
+    """A piece of furniture was put somewhere else, or an object was spawned there."""
 
     time: float
     name: str
@@ -201,6 +203,25 @@ class Placement:
 
     def row(self) -> Array:
         return np.array([self.x, self.y, self.z, self.qx, self.qy, self.qz, self.qw])
+
+
+@dataclass(frozen=True)
+class ObjectChange:
+    """An object was spawned or deleted; see tandem_interfaces/ObjectChange."""
+
+    time: float
+    name: str
+    present: bool
+    description: str
+
+
+@dataclass(frozen=True)
+class ZoneChange:
+    """From `time` on, a keep-out zone has this outline: a JSON list of points, empty if gone."""
+
+    time: float
+    name: str
+    outline: str
 
 
 @dataclass(frozen=True)
@@ -260,6 +281,8 @@ Record = (
     | Slowdown
     | ProcessEvent
     | Placement
+    | ObjectChange
+    | ZoneChange
     | Signal
     | PartPose
     | AssemblyEvent
@@ -280,12 +303,23 @@ TABLES: dict[type[Any], str] = {
     Slowdown: "slowdowns",
     ProcessEvent: "process_events",
     Placement: "placements",
+    ObjectChange: "object_changes",
+    ZoneChange: "zone_changes",
     Signal: "signals",
     PartPose: "part_poses",
     AssemblyEvent: "assembly_events",
     AssemblyTick: "assembly_ticks",
 }
 _COLUMN_TYPES: dict[Any, Any] = {float: "<f8", int: "<i8", bool: "?", str: TEXT}
+
+
+def capsule_rows(segments: Sequence[Segment]) -> Array:
+    capsules = [
+        (segment.name.encode(), capsule.start, capsule.end, capsule.radius)
+        for segment in segments
+        for capsule in segment.capsules
+    ]
+    return np.array(capsules, dtype=CAPSULE)
 
 
 def table_dtype(kind: type[Record]) -> np.dtype[Any]:

@@ -82,8 +82,8 @@ def score(recording: Recording, scenario: Scenario, interrupted: str | None = No
     safety = assess_safety(recording, scenario, touches) if is_shared else None
     metrics = verdict.metrics | strain_metrics(strains)
     metrics |= (productivity.metrics if productivity else {}) | (safety.metrics if safety else {})
-    if scenario.world.keep_out:
-        metrics["keep_out_entries"] = keep_out_entries(scenario, tracks)
+    if (entries := keep_out_entries(recording, scenario, tracks)) is not None:
+        metrics["keep_out_entries"] = entries
     metrics["person_contacts"] = person_contacts
     metrics |= _motion_metrics(recording, tracks, touches)
     last = recording.state_at(recording.sim_seconds) if len(recording.times) else None

@@ -8,6 +8,7 @@ from visualization_msgs.msg import MarkerArray
 
 from tandem_core.frames import Array, Pose2, matrix_of, moved_by, pose_row_of
 from tandem_core.scenario import Scenario
+from tandem_core.scenario.world import Part
 from tandem_geometry.arms.installed import installed_arm
 from tandem_geometry.figure import Segment
 from tandem_geometry.robot_shapes import link_spheres
@@ -19,10 +20,19 @@ from tandem_human.display import body_frames, body_markers
 from tandem_human.handling.warm_up import warm_up
 from tandem_human.motion.pose_queue import Frame
 from tandem_human.task_server import TaskServer
-from tandem_interfaces.msg import ArmEvent, HeldObject, People, PersonState, Speech, WorldState
+from tandem_interfaces.msg import (
+    ArmEvent,
+    HeldObject,
+    ObjectChange,
+    People,
+    PersonState,
+    Speech,
+    WorldState,
+)
 from tandem_ros import qos
 from tandem_ros.convert import floats, header
 from tandem_ros.node import NodeSetup, TandemNode
+from tandem_ros.world_changes import OBJECT_CHANGES
 from tf2_msgs.msg import TFMessage
 
 PERIOD = 0.04
@@ -53,6 +63,7 @@ class PeopleNode(TandemNode):
         self.create_subscription(WorldState, "/world_state", self._on_world, qos.COMPLETE)
         self.create_subscription(Speech, "/speech", self._on_speech, qos.COMPLETE)
         self.create_subscription(WorldState, "/world_layout", self._on_layout, qos.LATCHED)
+        self.create_subscription(ObjectChange, OBJECT_CHANGES, self._on_object, qos.COMPLETE)
         self._arms = _arms_on_robots(self.scenario)
         if self._arms:
             self.create_subscription(ArmEvent, "/arms/events", self._on_arm_event, qos.COMPLETE)
@@ -86,6 +97,11 @@ class PeopleNode(TandemNode):
         rows = zip(layout.names, np.reshape(layout.poses, (-1, 7)), strict=True)
         self._crowd.scene.observe_layout({name: matrix_of(row) for name, row in rows})
         self._furniture_due = 0.0
+
+    def _on_object(self, change: ObjectChange) -> None:
+        if change.description:
+            part = Part.model_validate_json(change.description)
+            self._crowd.scene.observe_spawn(change.name, part, matrix_of(np.array(change.pose)))
 
     def _on_arm_event(self, event: ArmEvent) -> None:
         """What an arm holds out is there for anybody to take."""

@@ -18,6 +18,7 @@ from tandem_navigation.warm_up import warm_up_guard
 from tandem_ros import convert, qos
 from tandem_ros.node import NodeSetup, TandemNode
 from tandem_ros.slowdowns import SlowdownTopic
+from tandem_ros.world_changes import follow_zones
 
 COMMAND_LIFE = 0.5  # seconds
 SMOOTHING = 0.3  # weight of one reading: over a single tick, encoders give a noisy velocity
@@ -35,6 +36,7 @@ class GuardNode(TandemNode):
         super().__init__(setup)
         assert setup.robot is not None
         self._guard = Guard(self.robot, list(self.scenario.world.keep_out.values()))
+        follow_zones(self, self._guard.surroundings.set_zones)
         warm_up_guard(self.robot)
         self._mount = lidar_mount(self.robot)
         self._odometry = PoseHistory()

@@ -53,10 +53,3 @@ def map_message(grid: OccupancyMap, time: float) -> OccupancyGrid:
     message.info.origin = convert.pose_message(grid.origin)
     message.data = array.array("b", grid.cells.tobytes())
     return message
-
-
-def map_of(message: OccupancyGrid) -> OccupancyMap:
-    """Cells in between are split by the thresholds of ROS's map savers."""
-    info = message.info
-    cells = np.frombuffer(message.data, dtype=np.int8).reshape(info.height, info.width)
-    return OccupancyMap(cells, info.resolution, convert.floor_pose(info.origin), 25, 65)

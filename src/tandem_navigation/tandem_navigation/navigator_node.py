@@ -14,7 +14,7 @@ from nav2_msgs.action import NavigateToPose
 from tandem_core.frames import Pose2
 from tandem_interfaces.action import Approach
 from tandem_navigation.goals import goal_fault, trip_of
-from tandem_navigation.messages import lidar_mount, map_of, scan_of, twist_message
+from tandem_navigation.messages import lidar_mount, scan_of, twist_message
 from tandem_navigation.navigator import SENSOR_PATIENCE, Navigator, Outcome, Trip
 from tandem_navigation.obstacles import Velocity
 from tandem_navigation.pose_history import SAME_TIME, PoseHistory
@@ -26,6 +26,7 @@ from tandem_ros import convert, qos
 from tandem_ros.actions import SteppedActionServer
 from tandem_ros.node import NodeSetup, TandemNode
 from tandem_ros.slowdowns import SlowdownTopic
+from tandem_ros.world_changes import follow_zones
 
 CONTROL_PERIOD = 0.1  # seconds
 FEEDBACK_PERIOD = 0.5  # seconds
@@ -49,6 +50,7 @@ class NavigatorNode(TandemNode):
     def __init__(self, setup: NodeSetup) -> None:
         super().__init__(setup)
         self._navigator = Navigator(self.robot, list(self.scenario.world.keep_out.values()))
+        follow_zones(self, self._navigator.surroundings.set_zones)
         warm_up_navigator(self.robot)
         self._mount = lidar_mount(self.robot)
         self._poses = PoseHistory()
@@ -81,7 +83,7 @@ class NavigatorNode(TandemNode):
 
     def _on_map(self, message: OccupancyGrid) -> None:
         if len(message.data) and message.info.resolution > 0:
-            self._navigator.set_map(map_of(message))
+            self._navigator.set_map(convert.occupancy_map(message))
 
     def _on_scan(self, message: LaserScan) -> None:
         self._place_scan()

@@ -44,9 +44,8 @@ class Surroundings:
     """The latest scan, the camera's memory, the people in view and the bumper's contacts."""
 
     def __init__(self, robot: Robot, zones: Sequence[Zone] = ()) -> None:
-        self.zones = zones if robot.navigation is None or robot.navigation.keep_out else ()
-        posts = np.vstack([np.empty((0, 2)), *(fence(zone, 0.1) for zone in self.zones)])
-        self._fences = Obstacles(posts, np.full(len(posts), ZONE_MARGIN))
+        self._heeds_zones = robot.navigation is None or robot.navigation.keep_out
+        self.set_zones(zones)
         self.lidar = LegTracker(LEG_MEMORY_WITH_CAMERA if robot.camera else LEG_MEMORY)
         self.camera = CameraMemory()
         self._patience = 2.5 / robot.lidar.rate + 0.1 if robot.lidar else math.inf
@@ -56,6 +55,11 @@ class Surroundings:
         self._people_time = -math.inf
         self._bumps = np.empty((0, 2))
         self._bump_times = np.empty(0)
+
+    def set_zones(self, zones: Sequence[Zone]) -> None:
+        self.zones = zones if self._heeds_zones else ()
+        posts = np.vstack([np.empty((0, 2)), *(fence(zone, 0.1) for zone in self.zones)])
+        self._fences = Obstacles(posts, np.full(len(posts), ZONE_MARGIN))
 
     def blind(self, time: float) -> bool:
         """Whether usable scans have stopped coming."""

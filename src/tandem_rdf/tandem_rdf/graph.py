@@ -95,6 +95,17 @@ class Graph:
                 cell = rest
         return found
 
+    def reached_from(self, starts: Iterable[Term], through: Any = Term) -> set[Term]:
+        """The starts, and all that their statements lead to by terms of the type `through`."""
+        reached = set(queue := list(starts))
+        for subject in queue:
+            for values in self._subjects.get(subject, {}).values():
+                queue += (
+                    new := [it for it in values if isinstance(it, through) and it not in reached]
+                )
+                reached.update(new)
+        return reached
+
     def label(self, subject: Term) -> str:
         """Its rdfs:label, else the end of its IRI, else that of its type."""
         named = self.first(subject, RDF.type) if isinstance(subject, BlankNode) else subject

@@ -10,7 +10,7 @@ Term = NamedNode | BlankNode | Literal | Triple
 # A run's address as its nodes know it. The server swaps it for the real one on the way in and out,
 # so that the port has no effect on a run.
 OWN = "http://tandem.invalid"
-AGENTS = "/ajan/agents/"
+AGENTS, BEHAVIOURS = "/ajan/agents/", "/ajan/behaviours"
 
 
 class Namespace:

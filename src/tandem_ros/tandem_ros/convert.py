@@ -6,10 +6,12 @@ import math
 import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion, TransformStamped, Vector3
+from nav_msgs.msg import OccupancyGrid
 from sensor_msgs.msg import Image, PointCloud2, PointField
 from std_msgs.msg import Header
 
 from tandem_core.frames import Array, Pose2
+from tandem_geometry.occupancy_map import OccupancyMap
 
 _PIXELS = {"rgb8": (np.uint8, (3,)), "32FC1": (np.float32, ())}
 
@@ -108,3 +110,10 @@ def cloud_message(points: Array, taken: Header) -> PointCloud2:
 def cloud_points(cloud: PointCloud2) -> Array:
     """Points of shape (n, 3) from a cloud whose first fields are x, y and z as float32."""
     return np.frombuffer(cloud.data, dtype=np.float32).reshape(-1, cloud.point_step // 4)[:, :3]
+
+
+def occupancy_map(message: OccupancyGrid) -> OccupancyMap:
+    """Cells in between are split by the thresholds of ROS's map savers."""
+    info = message.info
+    cells = np.frombuffer(message.data, dtype=np.int8).reshape(info.height, info.width)
+    return OccupancyMap(cells, info.resolution, floor_pose(info.origin), 25, 65)

@@ -1,4 +1,4 @@
-"""Changes of the layout during a run: supplies that arrive, and what goes along with furniture."""
+"""Changes of the layout during a run: what comes and goes, and what goes along with furniture."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -25,6 +25,15 @@ class Layout:
             return False
         self._physics.add(self._late.pop(0)[1])
         return True
+
+    def add(self, body: Body) -> None:
+        self._physics.add(body)
+        if not body.moves:
+            self._fixed[body.name] = body
+
+    def delete(self, name: str) -> None:
+        self._physics.delete(name)
+        self._fixed.pop(name, None)
 
     def take_along(self, name: str, row: Array, loose: Mapping[str, Array]) -> None:
         """A fixed object goes to the pose `row`. `loose` has the rows of what may lie on it."""

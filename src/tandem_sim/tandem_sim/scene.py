@@ -146,8 +146,11 @@ def build_scene(scenario: Scenario, figures: tuple[Figure, ...]) -> Scene:
     )
 
 
-def lone_body(name: str, description: str, pose: Array) -> Body:
-    """The body of an object that is described as in a scenario, in JSON."""
+def lone_body(world: World, name: str, description: str, pose: Array) -> Body:
+    """The body of an object that is described as in a scenario, in JSON.
+
+    One of the world's own comes back with all that is fixed to it.
+    """
     try:
         part = Part.model_validate_json(description)
     except ValidationError as error:
@@ -158,7 +161,8 @@ def lone_body(name: str, description: str, pose: Array) -> Body:
     for key in ("velocity", "scatter", "material", "contacts"):
         if getattr(part, key):
             raise InputError(f"an object with {key} cannot join a run")
-    return Body(name, pose, {"body": part_solids(part, np.eye(4))}, part_inertia(part))
+    parts = {"body": part_solids(part, np.eye(4)), **_fixed_to(world, name, np.eye(4))}
+    return Body(name, pose, parts, part_inertia(part))
 
 
 def _robot(scenario: Scenario, name: str) -> RobotBody:

@@ -260,14 +260,14 @@ class Simulation:
         if name in self.physics.models():
             raise InputError(f"there is already a '{name}'")
         if description.lstrip().startswith("{"):
-            self.physics.add(lone_body(name, description, matrix_of(pose)))
+            self._layout.add(lone_body(self.scenario.world, name, description, matrix_of(pose)))
         else:
             self.physics.spawn(name, description, pose)
 
     def delete(self, name: str) -> None:
         """Remove an object during the next tick."""
         self._require(name, but={"floor", *self._driven, *self.robots})
-        self.physics.delete(name)
+        self._layout.delete(name)
         self._is_rearranged = True
 
     def _require(self, name: str, but: set[str] | None = None) -> None:

@@ -11,9 +11,10 @@ from gazebo_msgs.msg import EntityState, ModelStates
 from gazebo_msgs.srv import DeleteEntity, GetEntityState, SetEntityState, SpawnEntity
 from tandem_core.errors import InputError
 from tandem_core.frames import Array, matrix_of, pose_row_of
-from tandem_interfaces.msg import WorldState
+from tandem_interfaces.msg import ObjectChange, WorldState
 from tandem_ros import qos
 from tandem_ros.convert import floats, header, pose_message, pose_row
+from tandem_ros.world_changes import OBJECT_CHANGES
 from tandem_sim.contact_messages import vector
 from tandem_sim.simulation import Simulation
 
@@ -31,6 +32,7 @@ class WorldServices:
         self._waiting: list[Future] = []
         self._layout = node.create_publisher(WorldState, "/world_layout", qos.LATCHED)
         self._publish_layout()
+        self._changes = node.create_publisher(ObjectChange, OBJECT_CHANGES, qos.COMPLETE)
         node.create_service(SpawnEntity, "/spawn_entity", self._spawn)
         node.create_service(DeleteEntity, "/delete_entity", self._delete)
         node.create_service(GetEntityState, "/get_entity_state", self._get)
@@ -54,6 +56,10 @@ class WorldServices:
         layout = WorldState(header=header(simulation.time), tick=simulation.tick, names=names)
         layout.poses = floats(simulation.physics.poses(names))
         self._layout.publish(layout)
+
+    def _announce(self, change: ObjectChange) -> None:
+        change.header = header(self._simulation.time)
+        self._changes.publish(change)
 
     def _next_tick(self) -> Future:
         self._waiting.append(Future())
@@ -79,7 +85,12 @@ class WorldServices:
             return response
         await self._next_tick()
         response.success = request.name in self._simulation.physics.models()
-        if not response.success:
+        if response.success:
+            keys = request.xml if request.xml.lstrip().startswith("{") else ""
+            self._announce(
+                ObjectChange(name=request.name, present=True, description=keys, pose=pose)
+            )
+        else:
             response.status_message = "Gazebo refused the model; its reason is in the run's output"
         return response
 
@@ -91,6 +102,8 @@ class WorldServices:
             return response
         await self._next_tick()
         response.success = request.name not in self._simulation.physics.models()
+        if response.success:
+            self._announce(ObjectChange(name=request.name))
         return response
 
     async def _set(self, request: Any, response: Any) -> Any:

@@ -7,7 +7,7 @@ from functools import partial
 from pyoxigraph import RdfFormat, parse
 
 from tandem_rdf.http import CANCEL, EXCHANGE, Message, Refusal
-from tandem_rdf.vocabulary import AGENTS, AJAN
+from tandem_rdf.vocabulary import AGENTS, AJAN, BEHAVIOURS
 from tandem_ros.http_link import DESCRIBE, Envelope, HttpLink
 from tandem_web import ldp
 from tandem_web.gate import Gate
@@ -25,8 +25,8 @@ _METHODS = (*ldp.READS, "PUT", "POST", "DELETE", "PATCH", EXCHANGE)
 
 
 def is_for_agents(path: str) -> bool:
-    """Whether it lies below an agent, where the agents' node answers everything."""
-    return path.startswith(AGENTS) and "/" in path.removeprefix(AGENTS)
+    """Whether the agents' node answers it: their trees, and everything below an agent."""
+    return path == BEHAVIOURS or (path.startswith(AGENTS) and "/" in path.removeprefix(AGENTS))
 
 
 class _Forwarded(Resource):

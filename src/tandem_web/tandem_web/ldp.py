@@ -24,6 +24,8 @@ What a client may create and change
   repeat them or leave them out, and may not change them.
 - A position takes ros:x, ros:y and ros:z, and an orientation ros:w too, and nothing else.
 - A new object needs td:model or td:size. A goal has the fields of its action's td:example.
+- An object's properties take td:color, td:size and, if it is loose, td:kilograms.
+- A zone takes ros:points. A control takes the fields that it shows.
 - Resources below /reports/ hold any statements. Only there can a client create a container.
 - A WebHook's td:callback must be on a host that the scenario's web.allow.hosts lists.
 """

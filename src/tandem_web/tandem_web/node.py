@@ -2,6 +2,7 @@
 
 import sys
 
+from tandem_core.feed import feed_for
 from tandem_ros.http_link import TO_AGENTS, TO_WEB, HttpLink
 from tandem_ros.node import NodeSetup, TandemNode
 from tandem_web.agent_desk import AgentDesk
@@ -10,6 +11,7 @@ from tandem_web.linked_data_api import LinkedDataApi
 from tandem_web.outbound import Outbound
 from tandem_web.people_api import PeopleApi
 from tandem_web.people_tasks import PeopleTasks
+from tandem_web.relay import relay_topics
 from tandem_web.server import Server
 from tandem_web.sparql_endpoint import Endpoints
 from tandem_web.subscriptions import Hub
@@ -46,9 +48,14 @@ class WebNode(TandemNode):
             self, self._people_api, site.goals, server.loop.call_soon_threadsafe
         )
         server.start(self._hub.keep_looking())
+        if (feed := feed_for(setup.out)) is not None:
+            relay_topics(self, feed)
         if spec.port is not None:
             server.listen(spec, [*self._people_api.routes(), *self._api.routes()])
-            print(f"tandem: serving http://{server.host}/", file=sys.stderr, flush=True)
+            if feed is None:
+                print(f"tandem: serving http://{server.host}/", file=sys.stderr, flush=True)
+            else:
+                feed.tell("linked_data", server.host)
         self.create_timer(self.scenario.physics.tick, self._take_turn)
 
     def close(self) -> None:

@@ -34,8 +34,8 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
     return not isinstance(error, HttpProcessingError | ConnectionError)
 
 
-_LOG = logging.getLogger(__name__)
-_LOG.addFilter(_is_our_fault)
+LOG = logging.getLogger(__name__)
+LOG.addFilter(_is_our_fault)
 
 
 def refusal(status: int, cause: str) -> web.Response:
@@ -116,7 +116,7 @@ class Server:
 
         app = web.Application(middlewares=[guarded], client_max_size=MAX_BODY_BYTES)
         app.add_routes(routes)
-        self._runner = web.AppRunner(app, access_log=None, logger=_LOG, shutdown_timeout=0.5)
+        self._runner = web.AppRunner(app, access_log=None, logger=LOG, shutdown_timeout=0.5)
         self.start(self._runner.setup()).result()
         try:
             self.start(web.TCPSite(self._runner, spec.host, spec.port).start()).result()

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from py_trees.behaviour import Behaviour
@@ -12,7 +13,7 @@ from tandem_agents.ajan.builder import Builder
 from tandem_agents.ajan.host import Host
 from tandem_agents.ajan.job import Steps
 from tandem_agents.ajan.knowledge import Knowledge
-from tandem_agents.ajan.routine import Delivery, Event, Routine
+from tandem_agents.ajan.routine import START, Delivery, Event, Routine
 from tandem_core.errors import suggestion
 from tandem_core.random_streams import random_stream
 from tandem_rdf.graph import Graph
@@ -20,7 +21,6 @@ from tandem_rdf.http import Message, Refusal
 from tandem_rdf.sparql.circumstances import Circumstances
 from tandem_rdf.vocabulary import AGENTS, AJAN, OWN, RDF, RDFS, TD, Term
 
-START = TD.Start
 # Simulated seconds that a deleted agent's final behaviour may take.
 LAST_SECONDS = 10.0
 
@@ -107,8 +107,7 @@ class Agent:
         return self.routines[-1]
 
     def start_tree(self, tree: Term) -> Delivery:
-        graph = self.host.library.graph
-        routine = self.add_routine(graph.label(tree), lambda it: Builder(graph, it).node(tree))
+        routine = self.add_routine(self.host.library.graph.label(tree), partial(self._grow, tree))
         return routine.notify(Event(START))
 
     def fire(
@@ -176,9 +175,10 @@ class Agent:
         if tree not in graph:
             raise graph.error(behaviour, f"runs {tree}, which no file describes", AJAN.bt)
         triggers, forgets = graph.all(behaviour, AJAN.trigger), graph.flag(behaviour, AJAN.clearEKB)
-        return self.add_routine(
-            graph.label(tree), lambda it: Builder(graph, it).node(tree), triggers, forgets
-        )
+        return self.add_routine(graph.label(tree), partial(self._grow, tree), triggers, forgets)
+
+    def _grow(self, tree: Term, routine: Routine) -> Behaviour:
+        return Builder(self.host.library.graph, routine).node(tree)
 
     def _facts(self) -> list[tuple[NamedNode, Term]]:
         facts: list[tuple[NamedNode, Term]] = [(AJAN.agentId, Literal(self.name))]

@@ -75,6 +75,8 @@ class Builder:
         """One of a type that nobody knows, or that no file describes, fails when it is reached."""
         graph = self.graph
         self._count += 1
+        if not self._above:
+            self.routine.sources.add(subject)
         if subject in self._above:
             raise graph.error(subject, "lies below itself; bt:LoadBehavior can do that at run time")
         if self._count > MAX_NODES or self.depth >= MAX_DEPTH:

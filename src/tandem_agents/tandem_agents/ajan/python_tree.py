@@ -4,8 +4,8 @@ from collections import deque
 
 from py_trees.behaviour import Behaviour
 
-from tandem_agents.ajan.agent import START, Agent
-from tandem_agents.ajan.routine import MAX_EVENTS, Delivery, Event, Routine
+from tandem_agents.ajan.agent import Agent
+from tandem_agents.ajan.routine import MAX_EVENTS, START, Delivery, Event, Routine
 from tandem_core.errors import InputError, suggestion
 from tandem_core.own_code import blamed_on, load_names
 from tandem_core.scenario.agent import PythonTree

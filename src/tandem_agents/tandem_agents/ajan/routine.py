@@ -14,11 +14,12 @@ from tandem_agents.tree_watch import TreeWatch
 from tandem_core.own_code import blamed_on
 from tandem_rdf.http import Message, Refusal
 from tandem_rdf.sparql.base import Base
-from tandem_rdf.vocabulary import AJAN, Term
+from tandem_rdf.vocabulary import AJAN, TD, Term
 
 if TYPE_CHECKING:
     from tandem_agents.ajan.agent import Agent
 
+START = TD.Start
 MAX_EVENTS = 1000
 
 
@@ -59,8 +60,12 @@ class Routine:
         self.own_code: Path | None = None
         self._inbox: list[Delivery] = []
         self._in_hand: list[Delivery] = []
-        self.root = grow(self)
+        # The descriptions that its trees were built from.
+        self.sources: set[Term] = set()
+        self.grow, self.root = grow, grow(self)
         self.watch = TreeWatch(agent.name, label, self.root)
+        self._former_watches: list[TreeWatch] = []
+        self._version = 1
 
     @property
     def is_busy(self) -> bool:
@@ -105,6 +110,27 @@ class Routine:
                 self.root.stop(Status.INVALID)
             self.watch.finalise()
             self._end(False)
+
+    def start_over(self, root: Behaviour) -> None:
+        """With a new tree, which gets the event that started the run under way.
+
+        A tree that runs only once runs again, if it has ended.
+        """
+        self.root.stop(Status.INVALID)
+        self.watch.finalise()
+        self._former_watches.append(self.watch)
+        self._version += 1
+        self.root = root
+        self.watch = TreeWatch(self.agent.name, f"{self.label}, version {self._version}", root)
+        if self._in_hand and self._in_hand[0] not in self._inbox:
+            self._inbox.insert(0, self._in_hand[0])
+        elif self.runs and not (self.is_busy or self.triggers or self.agent.is_leaving):
+            self.notify(Event(START))
+
+    def take_watches(self) -> list[TreeWatch]:
+        """That of its tree, and once more those of the trees that it replaced."""
+        former, self._former_watches = self._former_watches, []
+        return [*former, self.watch]
 
     def tick(self) -> None:
         if not self._in_hand:

@@ -8,6 +8,7 @@ from tandem_agents.ajan.agent import Agent, Body
 from tandem_agents.ajan.host import Host
 from tandem_agents.ajan.library import read_statements
 from tandem_agents.ajan.python_tree import start_python_tree
+from tandem_agents.ajan.revision import revise
 from tandem_agents.ajan.routine import Delivery
 from tandem_core.errors import InputError, suggestion
 from tandem_core.scenario import Scenario
@@ -16,7 +17,7 @@ from tandem_rdf.blanks import Blanks
 from tandem_rdf.graph import Graph
 from tandem_rdf.http import Message, Refusal, rdf_response
 from tandem_rdf.sparql.base import DEFAULT, in_graph
-from tandem_rdf.vocabulary import AGENTS, AJAN, OWN, RDF, TD
+from tandem_rdf.vocabulary import AGENTS, AJAN, BEHAVIOURS, OWN, RDF, TD
 
 MAX_AGENTS = 1000
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,99}", re.ASCII)
@@ -87,13 +88,14 @@ class Society:
     def _answer(self, request: Message) -> Message:
         if request.path == AGENTS:
             return self._create(request)
+        if request.path == BEHAVIOURS:
+            return self._behaviours(request)
         parts = _BELOW.fullmatch(request.path)
         if parts is None or (agent := self.agents.get(parts[1])) is None:
             raise Refusal(404, f"there is no {request.path[:200]}")
         methods = ("GET", "HEAD") if parts[2] else ("POST",) if parts[3] else ("POST", "DELETE")
         if request.method not in methods:
-            refusal = Refusal(405, f"{request.path} takes {', '.join(methods)}").response()
-            return replace(refusal, headers=refusal.headers | {"allow": ", ".join(methods)})
+            return _not_allowed(request, methods)
         if parts[2]:
             return rdf_response(
                 request, sorted(agent.knowledge.base.quads(), key=str), syntax.FORMATS
@@ -110,6 +112,15 @@ class Society:
         else:
             agent.receive(request.parameters.get("capability", ""), request)
             return _described(agent, request)
+        return Message(status=204)
+
+    def _behaviours(self, request: Message) -> Message:
+        if request.method in ("GET", "HEAD"):
+            return rdf_response(request, self._host.library.statements, syntax.FORMATS)
+        if request.method != "POST":
+            return _not_allowed(request, ("GET", "HEAD", "POST"))
+        quads = self._blanks.relabel(request.statements(request.address))
+        revise(self._host, self.agents.values(), [it for it in quads if it.object != TD.Revision])
         return Message(status=204)
 
     def _create(self, request: Message) -> Message:
@@ -147,6 +158,11 @@ class Society:
                 f"td:body {name[:80]!r} is no robot, arm or person; {suggestion(name, bodies)}"
             )
         return None if name is None else Body(name, name not in scenario.people)
+
+
+def _not_allowed(request: Message, methods: tuple[str, ...]) -> Message:
+    refusal = Refusal(405, f"{request.path} takes {', '.join(methods)}").response()
+    return replace(refusal, headers=refusal.headers | {"allow": ", ".join(methods)})
 
 
 def _described(agent: Agent, request: Message) -> Message:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from pyoxigraph import Quad, RdfFormat, Store, parse
 
-from tandem_agents.ajan.agent import START, Agent
+from tandem_agents.ajan.agent import Agent
 from tandem_agents.ajan.host import Host
 from tandem_agents.ajan.library import Library
-from tandem_agents.ajan.routine import Event
+from tandem_agents.ajan.routine import START, Event
 from tandem_bringup.bench.score import Score
 from tandem_core.errors import RunError
 from tandem_rdf.sparql.trials import Trials

@@ -118,14 +118,14 @@ def _check_world(world: World, key: Key, source: Source) -> None:
         check_motion(part, (*key, "objects", name), source)
     for group in ("rooms", "keep_out"):
         for name, room in getattr(world, group).items():
-            if _area(room) < _SLACK:
+            if not encloses_area(room):
                 cause = "encloses no area; list the corners in order round the room"
                 raise source.error((*key, group, name, "outline"), cause)
 
 
-def _area(room: Room | Zone) -> float:
+def encloses_area(room: Room | Zone) -> bool:
     edges = zip(room.outline, (*room.outline[1:], room.outline[0]), strict=True)
-    return abs(sum(a[0] * b[1] - a[1] * b[0] for a, b in edges)) / 2
+    return abs(sum(a[0] * b[1] - a[1] * b[0] for a, b in edges)) / 2 >= _SLACK
 
 
 def _check_wall(wall: Wall, key: Key, source: Source) -> None:

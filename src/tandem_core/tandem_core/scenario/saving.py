@@ -46,6 +46,11 @@ def model_text(model: Spec, works_with: str, comment: str) -> str:
     return f"# {comment}\n{_yaml_text(header | given)}"
 
 
+def short_text(content: dict[str, Any]) -> str:
+    """A scenario file with just these keys. It may hold parts of a scenario, but no paths."""
+    return _yaml_text(_plain(content, Path()))
+
+
 def lasting_name(file: Path) -> str:
     """The part of a file's name that it shares with its copy in a run's folder."""
     name = re.sub(r"^[0-9a-f]{8}-", "", file.name) if file.parent.name == INPUTS else file.name

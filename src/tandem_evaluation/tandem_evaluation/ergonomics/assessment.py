@@ -1,23 +1,17 @@
 """Scores every recorded frame in which a person has an action under way."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import numpy as np
 
 from tandem_core.frames import Array
 from tandem_evaluation.ergonomics.bands import METHODS
-from tandem_evaluation.ergonomics.posture import Exertion, posture_from
+from tandem_evaluation.ergonomics.posture import posture_from
 from tandem_evaluation.ergonomics.strain import FRAME, Strain, Worst
+from tandem_evaluation.ergonomics.work import SCORED, Work, segments_in
 from tandem_evaluation.recording import Recording, States
-from tandem_evaluation.records import ActionEvent, Activity, Effort
+from tandem_evaluation.records import ActionEvent
 
-# Seconds in one working posture from which it counts as static.
-_STATIC = 60.0
 # Seconds between the places that a walk is measured by: about a step, so that sway cancels.
 _STEP = 0.5
-_SEATED = ("sitting", "sitting_down", "standing_up")
-_SCORED = ("standing", "walking", "working", *_SEATED)
 
 
 def assess(recording: Recording) -> list[Strain]:
@@ -30,41 +24,25 @@ def assess(recording: Recording) -> list[Strain]:
     return [strain for sheet in sheets if (strain := sheet.strain())]
 
 
-class _History:
-    """One person's rows of a table of changes, as they stand at any time."""
-
-    def __init__(self, rows: Sequence[Any], person: str) -> None:
-        self._rows = [row for row in rows if row.person == person]
-        self._times = np.array([row.time for row in self._rows])
-
-    def at(self, times: Array, column: str, before: Any) -> Array:
-        values = np.array([before, *(getattr(row, column) for row in self._rows)])
-        return np.asarray(values[np.searchsorted(self._times, times + 1e-7)])
-
-
 class _Sheet:
     """Collects one person's scores, a block of states at a time."""
 
     def __init__(self, recording: Recording, person: str) -> None:
         self._person, self._tick = person, recording.tick_seconds
-        self._actions = _History(recording.table(ActionEvent), person)
-        self._activities = _History(recording.table(Activity), person)
-        self._efforts = _History(recording.table(Effort), person)
+        self._work = Work(recording.table, person)
         self._frames: list[Array] = []
         # Rows of x, y, time, and whether the person walks.
         self._places: list[Array] = []
         self._worst: Worst | None = None
 
     def add(self, block: States) -> None:
-        activity = self._activities.at(block.times, "activity", "standing")
+        activity = self._work.activities.at(block.times, "activity", "standing")
         # The frame in which a task ends still belongs to it.
-        ended = [self._actions.at(block.times - lag, "ends_task", True) for lag in (0, self._tick)]
-        at_work = ~(ended[0] & ended[1]) & np.isin(activity, _SCORED)
-        rows = {
-            name.partition("/")[2]: block.poses[at_work, column]
-            for column, name in enumerate(block.names)
-            if name.startswith(f"{self._person}/")
-        }
+        ended = [
+            self._work.actions.at(block.times - lag, "ends_task", True) for lag in (0, self._tick)
+        ]
+        at_work = ~(ended[0] & ended[1]) & np.isin(activity, SCORED)
+        rows = {name: it[at_work] for name, it in segments_in(block, self._person).items()}
         if at_work.any() and rows:
             times, activity = block.times[at_work], activity[at_work]
             self._frames.append(self._scored(times, activity, rows))
@@ -83,10 +61,10 @@ class _Sheet:
         return Strain(self._person, np.concatenate(self._frames), self._tick, walked, self._worst)
 
     def _scored(self, times: Array, activity: Array, rows: dict[str, Array]) -> Array:
-        posture, exertion = posture_from(rows), self._exertion(times, activity)
+        posture, exertion = posture_from(rows), self._work.exertion(times, activity)
         frames, (left, right) = np.zeros(len(times), FRAME), posture.arms
         frames["time_s"] = times
-        frames["far_from_data"] = self._efforts.at(times, "far_from_data", False)
+        frames["far_from_data"] = self._work.efforts.at(times, "far_from_data", False)
         frames["shoulder_elevation_deg"] = np.maximum(left.elevation, right.elevation)
         frames["hands_above_shoulder"] = left.above_shoulder | right.above_shoulder
         for side, name in enumerate(("left", "right")):
@@ -95,16 +73,6 @@ class _Sheet:
                 frames[key] = np.maximum(frames[key], steps["score"])
             self._keep_worst(frames, sheets, name)
         return frames
-
-    def _exertion(self, times: Array, activity: Array) -> Exertion:
-        working, efforts = activity == "working", self._efforts
-        began = [history.at(times, "time", 0.0) for history in (self._actions, self._activities)]
-        return Exertion(
-            (efforts.at(times, "left_kg", 0.0), efforts.at(times, "right_kg", 0.0)),
-            repeated=working & np.char.startswith(self._actions.at(times, "action", ""), "fasten"),
-            static=working & (times - np.maximum(*began) > _STATIC),
-            seated=np.isin(activity, _SEATED),
-        )
 
     def _keep_worst(self, frames: Array, sheets: dict[str, dict[str, Array]], side: str) -> None:
         """By RULA, then REBA, then the sum of RULA's steps, then the higher arm."""
@@ -117,5 +85,5 @@ class _Sheet:
                 key: {step: int(values[at]) for step, values in steps.items()}
                 for key, steps in sheets.items()
             }
-            action, unlike = self._actions.at(time, "action", ""), frames["far_from_data"][at]
+            action, unlike = self._work.actions.at(time, "action", ""), frames["far_from_data"][at]
             self._worst = Worst(rank, float(time), str(action), side, bool(unlike), filled)

@@ -184,8 +184,9 @@ class Handiwork:
         return rescaled(pose, 1 / self._scale)
 
     def _thing(self, name: str) -> Thing:
-        if name not in self._things:
-            self._things[name] = Thing(name, self._scene.scenario.world.objects[name], self._scale)
+        part = self._scene.objects.world.objects[name]
+        if name not in self._things or self._things[name].part is not part:
+            self._things[name] = Thing(name, part, self._scale)
         return self._things[name]
 
     def _thing_pose(self, plan: Plan) -> Array:

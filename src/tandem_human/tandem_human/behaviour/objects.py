@@ -37,7 +37,7 @@ class Objects:
     """
 
     def __init__(self, world: World) -> None:
-        self._world = world
+        self.world = world
         self.fixed: dict[str, Array] = {}
         self.loose: dict[str, Array] = {}
         # For each loose object, itself and all that is fixed to it, each with its offset.
@@ -52,11 +52,29 @@ class Objects:
         self._hulls: dict[str, Array] = {}
         self._released: dict[str, float] = {}
         for name in world.objects:
-            (carrier, offset), pose = moving_carrier(world, name), part_pose(world, name)
-            if carrier is not None:
-                self.parts.setdefault(carrier, {})[name], self._carriers[name] = offset, carrier
-            if pose is not None and carrier in (None, name):
-                (self.loose if carrier else self.fixed)[name] = pose
+            self._place(name)
+        self._furniture = dict.fromkeys(self.fixed)
+
+    def _place(self, name: str) -> None:
+        (carrier, offset), pose = moving_carrier(self.world, name), part_pose(self.world, name)
+        if carrier is not None:
+            self.parts.setdefault(carrier, {})[name], self._carriers[name] = offset, carrier
+        if pose is not None and carrier in (None, name):
+            (self.loose if carrier else self.fixed)[name] = pose
+
+    def learn(self, name: str, part: Part, pose: Array) -> None:
+        """Of an object that has been spawned: a new one, or one that is back and may differ."""
+        part = part.model_copy(update={"pose": Pose.of(pose)})
+        self.world = self.world.model_copy(update={"objects": {**self.world.objects, name: part}})
+        for table in (self.fixed, self.loose, self._carriers, self._discs, self._hulls):
+            table.pop(name, None)
+        self._furniture.pop(name, None)
+        self.parts.pop(name, None)
+        for other in self.world.objects:
+            if name in (fixed_carrier(self.world, other)[0], moving_carrier(self.world, other)[0]):
+                self._place(other)
+        self._furniture |= dict.fromkeys(self.fixed)
+        self.layout += 1
 
     @property
     def discs(self) -> list[Disc]:
@@ -72,13 +90,13 @@ class Objects:
         return self.loose[carrier] @ self.parts[carrier][name] if carrier in self.loose else None
 
     def poses(self) -> dict[str, Array]:
-        poses = {name: self.pose(name) for name in self._world.objects}
+        poses = {name: self.pose(name) for name in self.world.objects}
         return {name: pose for name, pose in poses.items() if pose is not None}
 
     def solids(self, name: str) -> list[Solid]:
         """Of one object, where it is now."""
         pose = self.pose(name)
-        return [] if pose is None else part_solids(self._world.objects[name], pose)
+        return [] if pose is None else part_solids(self.world.objects[name], pose)
 
     def observe(self, poses: Mapping[str, Array], time: float) -> None:
         """Where loose objects are now. One that is left out has been deleted."""
@@ -97,7 +115,7 @@ class Objects:
         if pose[2, 3] > _NEAR_THE_FLOOR:
             return pose
         if name not in self._hulls:
-            solids = [it for it in part_solids(self._world.objects[name], np.eye(4)) if it.solid]
+            solids = [it for it in part_solids(self.world.objects[name], np.eye(4)) if it.solid]
             self._hulls[name] = np.vstack([np.empty((0, 3)), *(it.hull_points() for it in solids)])
         sunk = -(self._hulls[name] @ pose[2, :3] + pose[2, 3]).min(initial=0)
         return np.asarray(transform((0, 0, sunk)) @ pose) if sunk > _SETTLED else pose
@@ -105,12 +123,12 @@ class Objects:
     def rearrange(self, models: Mapping[str, Array]) -> bool:
         """Takes in the poses of all models, and says whether any furniture is not where it was."""
         before = self.layout
-        for name, pose in list(self.fixed.items()):
-            top, offset = fixed_carrier(self._world, name)
+        for name in self._furniture:
+            top, offset = fixed_carrier(self.world, name)
+            pose = self.fixed.get(name)
             if top is None or top not in models:
-                del self.fixed[name]
-                self.layout += 1
-            elif np.abs(models[top] @ offset - pose).max() > _JUMP / 100:
+                self.layout += self.fixed.pop(name, None) is not None
+            elif pose is None or np.abs(models[top] @ offset - pose).max() > _JUMP / 100:
                 self.fixed[name] = models[top] @ offset
                 self._moved.add(name)
                 self.layout += 1
@@ -118,7 +136,7 @@ class Objects:
 
     def as_part(self, name: str) -> Part:
         """A piece of furniture, where it is now."""
-        part = self._world.objects[name]
+        part = self.world.objects[name]
         if name not in self._moved:
             return part
         return part.model_copy(update={"pose": Pose.of(self.fixed[name]), "attach_to": None})

@@ -10,6 +10,7 @@ import numpy as np
 
 from tandem_core.frames import Array, Pose2
 from tandem_core.scenario import Scenario
+from tandem_core.scenario.world import Part
 from tandem_core.separation import berth_of
 from tandem_geometry.floor_plan import FloorPlan
 from tandem_geometry.placement import robot_start, tour_goals
@@ -68,6 +69,12 @@ class Scene:
     def observe_layout(self, poses: Mapping[str, Array]) -> None:
         """The 4x4 pose of every model, after one has been moved or removed."""
         if self.objects.rearrange(poses):
+            self._survey()
+
+    def observe_spawn(self, name: str, part: Part, pose: Array) -> None:
+        self.objects.learn(name, part, pose)
+        self.scenario = self.scenario.model_copy(update={"world": self.objects.world})
+        if name in self.objects.fixed:
             self._survey()
 
     @property

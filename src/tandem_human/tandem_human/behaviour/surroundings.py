@@ -36,6 +36,9 @@ class Surroundings:
         scene, objects, place = self._scene, self._scene.objects, point[:2].tolist()
         if self._surveyed is None or self._surveyed[0] != objects.layout:
             self._surveyed = objects.layout, self._fixed()
+        if self._world is not objects.world:
+            self._world, self._moving = objects.world, moving_solids(objects.world)
+            self._own_rows.clear()
         fixed, reach = self._surveyed[1], _RANGE * scale
         near = shapes.distances_to(fixed.rows, np.array([(*place, 0.6), (*place, 1.6)])) < reach
         found = {}

@@ -1,77 +1,31 @@
-"""The container of objects, through which they are spawned, moved and deleted."""
+"""The container of objects, through which they are spawned, moved, changed and deleted."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-import numpy as np
-from geometry_msgs.msg import Point, Quaternion, Vector3
-from pydantic import ValidationError
-from pyoxigraph import Literal, NamedNode
-from rclpy.node import Node
+from pyoxigraph import Triple
 
-from gazebo_msgs.msg import EntityState
-from gazebo_msgs.srv import DeleteEntity, SetEntityState, SpawnEntity
-from tandem_core.errors import InputError, suggestion
+from gazebo_msgs.srv import DeleteEntity, SpawnEntity
+from tandem_core.errors import InputError
 from tandem_core.frames import Array
-from tandem_core.scenario.catalogue import built_in_models
-from tandem_core.scenario.loader import load_model
-from tandem_core.scenario.values import dotted
 from tandem_core.scenario.world import Part
 from tandem_rdf.graph import Graph
 from tandem_rdf.http import Message, Refusal
-from tandem_rdf.vocabulary import RDF, RDFS, TD, Term, local_name
+from tandem_rdf.vocabulary import RDFS, TD
 from tandem_ros.convert import pose_message
-from tandem_ros.rdf_messages import from_rdf
-from tandem_web.resources import DONE, Resource, Respond, created
-from tandem_web.world.entities import add_body
-from tandem_web.world.poses import Model, PoseComponent, checked_values
+from tandem_web.resources import DONE, Commit, Resource, Respond, created
+from tandem_web.world import descriptions
+from tandem_web.world.entities import add_body, component
+from tandem_web.world.poses import Model, PoseComponent
+from tandem_web.world.simulator import Simulator
 
 MAX_OBJECTS = 20_000
 _NAME = re.compile(r"[A-Za-z][\w-]{0,63}", re.ASCII)
-_KEYS = (TD.model, TD.size, TD.kind, TD.kilograms, TD.color, TD.position, TD.orientation)
 _RESERVED = ("floor", "walls")
-
-
-class Simulator:
-    """The simulator's services. Each request responds when its tick has been stepped."""
-
-    def __init__(self, node: Node, models: dict[str, Model]) -> None:
-        self._node, self._models = node, models
-        self._clients = {
-            kind: node.create_client(kind, name)
-            for kind, name in (
-                (SpawnEntity, "/spawn_entity"),
-                (DeleteEntity, "/delete_entity"),
-                (SetEntityState, "/set_entity_state"),
-            )
-        }
-        # Two writes in one tick, of a position and an orientation, must both hold.
-        self._bound_for: dict[str, Array] = {}
-
-    def move(self, name: str, span: slice, values: Array, respond: Respond) -> None:
-        row = self._bound_for.get(name, self._models[name].pose.row).copy()
-        row[span] = values
-
-        def answer(response: Message) -> None:
-            self._bound_for.pop(name, None)
-            respond(response)
-
-        state = EntityState(name=name, pose=pose_message(row))
-        self.call(SetEntityState, SetEntityState.Request(state=state), answer, lambda: DONE)
-        self._bound_for[name] = row
-
-    def call(self, kind: Any, request: Any, respond: Respond, then: Callable[[], Message]) -> None:
-        if not self._clients[kind].service_is_ready():
-            raise Refusal(503, "this run has no simulator")
-
-        def answered(future: Any) -> None:
-            result = future.result()
-            cause = getattr(result, "status_message", "") or "the simulator refused it"
-            respond(then() if result.success else Refusal(409, cause).response())
-
-        self._clients[kind].call_async(request).add_done_callback(answered)
+# The simulator knows an object's contacts by its name, and the others hold only at the start.
+_NOT_SPAWNED = {"model", "pose", "attach_to", "velocity", "scatter", "material", "contacts"}
 
 
 class ObjectEntity(Resource):
@@ -81,12 +35,22 @@ class ObjectEntity(Resource):
     parent: "Objects"
 
     def delete(self, respond: Respond) -> None:
-        def deleted() -> Message:
-            self.parent.forget(self.label)
-            return DONE
+        self.parent.take_out(self.label, respond)
 
-        request = DeleteEntity.Request(name=self.label)
-        self.parent.simulator.call(DeleteEntity, request, respond, deleted)
+
+class Properties(Resource):
+    """Colour, size and mass. A PUT takes the object out of the world for one tick."""
+
+    writes = ("PUT",)
+
+    def __init__(self, entity: ObjectEntity, original: Part, part: Part) -> None:
+        super().__init__(component(entity, "body"), "properties", TD.Attribute)
+        self._entity, self._original = entity, original
+        self.set_state(partial(descriptions.properties_of, part, self.iri))
+
+    def check_put(self, state: list[Triple]) -> Commit:
+        part = descriptions.with_properties(self._original, Graph(state), self.iri)
+        return partial(self._entity.parent.replace, self._entity.label, part)
 
 
 class Objects(Resource):
@@ -94,8 +58,13 @@ class Objects(Resource):
 
     def __init__(self, world: Resource, models: dict[str, Model], simulator: Simulator) -> None:
         super().__init__(world, "objects/")
-        self._models, self.simulator = models, simulator
+        self._models, self._simulator = models, simulator
         self._coming: dict[str, Part] = {}
+        # Each object as it first was and as it last was, and where the deleted ones were.
+        self._originals: dict[str, Part] = {}
+        self._parts: dict[str, Part] = {}
+        self._last_poses: dict[str, Array] = {}
+        self._riders: dict[str, list[tuple[str, Part, Array]]] = defaultdict(list)
 
     def add(self, name: str, part: Part | None = None) -> Model:
         """Of a model that came by /spawn_entity, only the pose is known."""
@@ -105,11 +74,28 @@ class Objects(Resource):
                 is_driven = bool(part and (part.belt or part.travel))
                 kind = Resource if is_driven else ObjectEntity
                 entity = kind(self, name + "/", TD.Entity, TD.Object)
-                mover = None if is_driven else partial(self.simulator.move, name)
+                mover = None if is_driven else partial(self._simulator.move, name)
                 self._models[name] = Model(entity, PoseComponent(entity, mover))
                 if part is not None:
                     add_body(entity, part)
+                    self._parts[name] = part
+                if part is not None and isinstance(entity, ObjectEntity):
+                    Properties(entity, self._originals.setdefault(name, part), part)
+                for rider in self._riders.get(name, ()) if part else ():
+                    self._show_rider(name, *rider)
             return self._models[name]
+
+    def add_rider(self, carrier: str, name: str, part: Part, offset: Array) -> None:
+        """One that is fixed to a model, and comes and goes with it."""
+        self._riders[carrier].append((name, part, offset))
+        if carrier in self._models:
+            self._show_rider(carrier, name, part, offset)
+
+    def _show_rider(self, carrier: str, name: str, part: Part, offset: Array) -> None:
+        entity, model = Resource(self, name + "/", TD.Entity, TD.Object), self._models[carrier]
+        entity.says([(TD.fixedTo, model.entity.iri)])
+        model.riders.append((entity, PoseComponent(entity), offset))
+        add_body(entity, part)
 
     def expect(self, name: str, part: Part) -> None:
         """One that the simulator will add by itself."""
@@ -118,6 +104,7 @@ class Objects(Resource):
     def forget(self, name: str) -> None:
         with self.site.lock:
             if (model := self._models.pop(name, None)) is not None:
+                self._last_poses[name] = model.pose.row
                 for entity in (model.entity, *(rider[0] for rider in model.riders)):
                     entity.remove()
 
@@ -134,65 +121,55 @@ class Objects(Resource):
         if len(self.children) + len(self._coming) >= MAX_OBJECTS:
             raise Refusal(507, f"a world may hold {MAX_OBJECTS:,} objects")
         graph = Graph(self.site.read(request, self.iri.value + "new/"))
-        subject = _described(graph)
-        wishes = (request.headers.get("slug", ""), graph.text(subject, RDFS.label), "part")
+        if wishes := graph.subjects(TD.restores):
+            self._restore(graph.text(wishes[0], TD.restores), respond)
+            return
+        subject = descriptions.described_object(graph)
+        names = (request.headers.get("slug", ""), graph.text(subject, RDFS.label), "part")
         name = self.free_name(
-            next(wish for wish in wishes if _NAME.fullmatch(wish)),
+            next(wish for wish in names if _NAME.fullmatch(wish)),
             lambda name: name in self._models or name in self._coming or name in _RESERVED,
         )
-        part, row = _part(graph, subject), _pose(graph, subject)
+        part, row = descriptions.new_part(graph, subject), descriptions.pose_of(graph, subject)
+        self._spawn(name, part, row, respond, created)
 
+    def take_out(self, name: str, respond: Respond) -> None:
+        def deleted() -> Message:
+            self.forget(name)
+            return DONE
+
+        self._simulator.call(DeleteEntity, DeleteEntity.Request(name=name), respond, deleted)
+
+    def replace(self, name: str, part: Part, respond: Respond) -> None:
+        def put_back(response: Message) -> None:
+            if response.ok:
+                self._spawn(name, part, self._last_poses[name], respond, lambda _: DONE)
+            else:
+                respond(response)
+
+        self.take_out(name, put_back)
+
+    def _restore(self, address: str, respond: Respond) -> None:
+        name = address.removeprefix(self.iri.value).removesuffix("/")
+        if name not in self._parts or name not in self._last_poses:
+            raise InputError(f"td:restores must name a deleted object, not <{address[:200]}>")
+        if name in self._models:
+            raise Refusal(409, f"{name} is in the world")
+        self._spawn(name, self._parts[name], self._last_poses[name], respond, created)
+
+    def _spawn(
+        self,
+        name: str,
+        part: Part,
+        row: Array,
+        respond: Respond,
+        success: Callable[[Resource], Message],
+    ) -> None:
         def answer(response: Message) -> None:
-            del self._coming[name]
+            self._coming.pop(name, None)
             respond(response)
 
-        spawn = SpawnEntity.Request(name=name, xml=part.model_dump_json())
+        spawn = SpawnEntity.Request(name=name, xml=part.model_dump_json(exclude=_NOT_SPAWNED))
         spawn.initial_pose = pose_message(row)
-        self.simulator.call(SpawnEntity, spawn, answer, lambda: created(self.add(name).entity))
+        self._simulator.call(SpawnEntity, spawn, answer, lambda: success(self.add(name).entity))
         self._coming[name] = part
-
-
-def _described(graph: Graph) -> Term:
-    subjects = {*graph.subjects(TD.model), *graph.subjects(TD.size)}
-    if len(subjects) != 1:
-        raise InputError("describe one object, with td:model or td:size")
-    subject = subjects.pop()
-    if odd := [it for it in graph.predicates(subject) if it not in (*_KEYS, RDF.type, RDFS.label)]:
-        hint = suggestion(local_name(odd[0]), map(local_name, _KEYS))
-        raise InputError(f"an object has no {odd[0]}; in td:, {hint}")
-    return subject
-
-
-def _part(graph: Graph, subject: Term) -> Part:
-    keys: dict[str, Any] = {}
-    if model := graph.text(subject, TD.model):
-        catalogue = built_in_models()
-        spec = load_model(catalogue[model])[1] if model in catalogue else None
-        if not isinstance(spec, Part):
-            raise InputError(f"{model[:80]!r} is no object of the catalogue, such as 'cup'")
-        keys = spec.model_dump(exclude={"model"})
-    if graph.first(subject, TD.size) is not None:
-        size = _message(graph, subject, TD.size, Vector3)
-        kind = local_name(graph.first(subject, TD.kind) or TD.box)
-        keys["shapes"] = [{"kind": kind, "size": (size.x, size.y, size.z)}]
-    if graph.first(subject, TD.kilograms) is not None:
-        keys["mass"] = graph.number(subject, TD.kilograms)
-    if color := graph.text(subject, TD.color):
-        keys["color"] = color
-    try:
-        return Part.model_validate(keys)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise InputError(f"{dotted(fault['loc'])}: {fault['msg']}") from None
-
-
-def _pose(graph: Graph, subject: Term) -> Array:
-    parts = ((TD.position, Point), (TD.orientation, Quaternion))
-    return np.concatenate([checked_values(_message(graph, subject, *part)) for part in parts])
-
-
-def _message(graph: Graph, subject: Term, key: NamedNode, kind: Any) -> Any:
-    node = graph.first(subject, key)
-    if isinstance(node, Literal):
-        raise InputError(f"td:{local_name(key)} needs fields, such as [ ros:x 1 ]")
-    return kind() if node is None else from_rdf(kind, graph, node, f"{local_name(key)}.")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
-from geometry_msgs.msg import Point, Quaternion
+from geometry_msgs.msg import Point, Quaternion, Vector3
 from pyoxigraph import Literal, Triple
 
 from tandem_core.frames import Array, matrix_of, pose_row_of
@@ -59,7 +59,7 @@ class PosePart(Resource):
         return lambda respond: mover(self.span, values, respond)
 
 
-def checked_values(message: Point | Quaternion) -> Array:
+def checked_values(message: Point | Vector3 | Quaternion) -> Array:
     values = np.array([getattr(message, field) for field in message.get_fields_and_field_types()])
     if not (np.abs(values) <= MAX_COORDINATE).all():
         raise Refusal(422, f"values must be finite and at most {MAX_COORDINATE:,}")

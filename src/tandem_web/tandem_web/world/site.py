@@ -4,6 +4,7 @@ from pyoxigraph import NamedNode
 
 from tandem_rdf.vocabulary import AGENTS, OWN, TD
 from tandem_ros.node import TandemNode
+from tandem_web.controls import CONTROLS, add_controls
 from tandem_web.process.resource import ProcessResource
 from tandem_web.reports import Report
 from tandem_web.resources import Resource, Site
@@ -15,14 +16,19 @@ VIEWS, REPORTS, CLOCK, SPARQL, PROCESS = "/views/", "/reports/", "/clock", "/spa
 
 
 class RunSite(Site):
-    """Views and agents are linked from the entry point, but are not among its members."""
+    """Views, agents and controls are linked from the entry point, but are not among its members."""
 
     def __init__(self, node: TandemNode) -> None:
         super().__init__()
         scenario = node.scenario
         self.root = Resource(self, "/", TD.Run)
         self.root.label = scenario.name
-        links = ((TD.sparql, SPARQL), (TD.views, VIEWS), (TD.agents, AGENTS))
+        links = (
+            (TD.sparql, SPARQL),
+            (TD.views, VIEWS),
+            (TD.agents, AGENTS),
+            (TD.controls, CONTROLS),
+        )
         self.root.says([(key, NamedNode(OWN + path)) for key, path in links])
         equipment = Equipment(node, self)
         self.goals = equipment.goals
@@ -34,6 +40,7 @@ class RunSite(Site):
         self.process = None
         if scenario.process is not None:
             self.process = ProcessResource(self.root, PROCESS[1:], node, self.reports)
+        add_controls(self, node)
         shared = [self.reports, *filter(None, [self.process])]
         views = Resource(self, VIEWS)
         for body in (*scenario.robots, *scenario.arms):

@@ -12,10 +12,12 @@ from tandem_rdf.vocabulary import TD
 from tandem_ros import qos
 from tandem_ros.node import TandemNode
 from tandem_web.resources import Resource
-from tandem_web.world.entities import add_body, add_room, add_wall, component
+from tandem_web.world.entities import add_room, add_wall, component
 from tandem_web.world.equipment import Decode, Equipment
-from tandem_web.world.objects import Objects, Simulator
+from tandem_web.world.objects import Objects
 from tandem_web.world.poses import Model, MovingPoses, PoseComponent
+from tandem_web.world.simulator import Simulator
+from tandem_web.world.zones import Zones
 
 
 class World(Resource):
@@ -33,6 +35,7 @@ class World(Resource):
             add_room(rooms, name, room)
         for name, wall in scenario.world.walls.items():
             add_wall(walls, name, wall)
+        Zones(self, node)
         self._moving = MovingPoses(self.models, set(scenario.people_present()))
         self.site.sources.append(self._moving.refresh)
         node.create_subscription(WorldState, "/world_layout", self._on_layout, qos.LATCHED)
@@ -71,10 +74,7 @@ class World(Resource):
                 self._objects.add(name, part)
         for name, part in fixed.items():
             carrier, offset = _carrier_of(scenario, name)
-            entity = Resource(self._objects, name + "/", TD.Entity, TD.Object)
-            entity.says([(TD.fixedTo, self.models[carrier].entity.iri)])
-            self.models[carrier].riders.append((entity, PoseComponent(entity), offset))
-            add_body(entity, part)
+            self._objects.add_rider(carrier, name, part, offset)
 
     def _on_layout(self, layout: WorldState) -> None:
         with self.site.lock:

@@ -1,0 +1,31 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>tandem_viewer</name>
+  <version>0.1.0</version>
+  <description>The page on which runs are watched, edited and replayed, and its server.</description>
+  <maintainer email="tandem@example.org">The Tandem project</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
+  <exec_depend>python3-aiohttp</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>tandem_agents</exec_depend>
+  <exec_depend>tandem_core</exec_depend>
+  <exec_depend>tandem_evaluation</exec_depend>
+  <exec_depend>tandem_geometry</exec_depend>
+  <exec_depend>tandem_human</exec_depend>
+  <exec_depend>tandem_interfaces</exec_depend>
+  <exec_depend>tandem_rdf</exec_depend>
+  <exec_depend>tandem_ros</exec_depend>
+  <exec_depend>tandem_sim</exec_depend>
+  <exec_depend>tandem_web</exec_depend>
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

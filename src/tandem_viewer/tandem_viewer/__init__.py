@@ -1,0 +1,1 @@
+"""The page on which runs are watched, edited and replayed, and its server."""
