@@ -279,3 +279,59 @@ def test_subscribers_are_limited(web):
         for _ in range(256):
             stack.enter_context(subscribe(web, "/world/walls/"))
         assert web("GET", "/", Upgrade="websocket", Connection="Upgrade").status == 429
+
+
+def outline(*corners):
+    return f"<> ros:points ( {' '.join(f'[ ros:x {x} ; ros:y {y} ]' for x, y in corners)} ) ."
+
+
+def test_a_zone_is_made_changed_and_deleted(web):
+    path = "/world/zones/pit"
+    assert web("PUT", path, outline((30, 0), (31, 0), (31, 1))).status == 201
+    assert web("PUT", path, outline((30, 0), (32, 0), (32, 1))).status == 204
+    xs = f"SELECT DISTINCT ?v {{ GRAPH <{web.iri(path)}> {{ [] ros:x ?v }} }} ORDER BY ?v"
+    assert list(map(float, web.column(xs))) == [30, 32]
+    assert web("DELETE", path).status == 204
+    assert web("GET", path).status == 410
+
+
+def test_an_object_keeps_its_place_and_what_is_fixed_to_it_through_changes(web):
+    shelf, sign = "/world/objects/shelf/", "/world/objects/sign/pose/position"
+    before = [web.value(path, ROS[axis]) for path in (SHELF, sign) for axis in "xyz"]
+    wider = '<> td:color "#102030" ; td:size [ ros:x 0.8 ; ros:y 0.4 ; ros:z 1 ] .'
+    assert web("PUT", shelf + "body/properties", wider).status == 204
+    assert web("DELETE", shelf).status == 204
+    assert web("GET", sign).status == 410
+    assert web.create("/world/objects/", f"<> td:restores <{shelf}> .") == str(web.iri(shelf))
+    assert web.value(shelf + "body/properties", TD.color) == "#102030"
+    assert (
+        web("GET", shelf + "body/shapes")
+        .graph.value(web.iri(shelf + "body/shapes#0.size"), ROS.x)
+        .toPython()
+        == 0.8
+    )
+    until(
+        lambda: [web.value(path, ROS[axis]) for path in (SHELF, sign) for axis in "xyz"] == before
+    )
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "status", "cause"),
+    [
+        ("PUT", "/world/zones/flat", outline((0, 0), (1, 1), (2, 2)), 422, "encloses no area"),
+        ("PUT", "/world/zones/two", outline((0, 0), (1, 1)), 422, "3 to 1,000 corners"),
+        ("PUT", "/world/zones/vast", outline((0, 0), (9e3, 0), (0, 9)), 422, "longer than"),
+        ("PUT", "/world/zones/9", outline((0, 0), (1, 0), (0, 1)), 400, "starts with a letter"),
+        ("PUT", "/world/objects/shelf/body/properties", "<> td:kilograms 1 .", 409, "a fixed"),
+        ("PUT", "/world/objects/shelf/body/properties", '<> td:color "red" .', 422, "color"),
+        ("PUT", "/world/objects/shelf/body/properties", "<> td:size [ ros:x 1 ] .", 422, "above 0"),
+        ("PUT", "/world/objects/shelf/body/properties", "<> td:colour 1 .", 422, "color"),
+        ("POST", "/world/objects/", "<> td:restores <urn:x:no> .", 422, "a deleted object"),
+        ("PUT", "/controls/robots/robot/velocity", "<> ros:linear [ ros:x 1e9 ] .", 422, "finite"),
+        ("POST", "/ajan/behaviours", "[] a bt:Fail .", 422, "by its IRI"),
+        ("POST", "/ajan/behaviours", ":a a bt:Invert ; bt:hasChild :a .", 422, "below itself"),
+    ],
+)
+def test_a_bad_edit_is_refused_with_its_cause(web, method, path, body, status, cause):
+    reply = web(method, path, body)
+    assert (reply.status, cause in reply.error) == (status, True), reply.error

@@ -5,7 +5,7 @@ import pytest
 from web_client import Client, until
 
 from tandem_evaluation.recording import Recording
-from tandem_evaluation.records import ArmEvent, ProcessEvent
+from tandem_evaluation.records import ArmEvent, ProcessEvent, TreeNode
 
 # The first worker waits in the robot's lane for the screwdriver, and has nothing else to do.
 DELIVERY = (
@@ -99,3 +99,15 @@ def test_two_people_share_the_kitting_by_who_is_free_and_nearest(tandem):
     assert run.result["metrics"]["kits_packed"] == 2
     doers = {it.task: it.actor for it in table(run, ProcessEvent) if it.status == "done"}
     assert (doers["pump_1"], doers["pump_2"]) == ("picker", "packer")
+
+
+@pytest.mark.long
+def test_a_team_whose_tree_is_revised_in_the_middle_of_its_tasks_finishes_them(tandem):
+    run = tandem.start_run("kitting", "web.port=0")
+    web = Client.of(run)
+    until(lambda: web.column("SELECT ?v { [] td:holds ?v }"))
+    patient = """<urn:tandem:trees#isWorkLeft> a bt:Condition ; rdfs:label "Revised" ; bt:query [
+      bt:sparql 'ASK { [] a td:Task ; td:status ?it FILTER (?it NOT IN ("done", "failed")) }' ] ."""
+    assert web("POST", "/ajan/behaviours", patient).status == 204
+    assert run.result["success"], run.result["reason"]
+    assert {it.tree for it in table(run, TreeNode) if it.label == "Revised"} == {"Work, version 2"}

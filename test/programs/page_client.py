@@ -10,7 +10,7 @@ from tandem_viewer.browser import FLAGS, find_browser
 
 LAPTOP = {"width": 1280, "height": 720}
 # Milliseconds. Only a guard against hanging.
-PATIENCE = 240_000
+PATIENCE = 120_000
 expect.set_options(timeout=PATIENCE)
 
 _STATE = "(await import('/page/state.js')).state"
@@ -64,8 +64,10 @@ class Page:
 
     def ready(self):
         """Once the scene is there, with all its meshes."""
-        self.until("state.time > 0 && state.scene")
-        self.tab.evaluate("async () => (await import('/page/scene/shapes.js')).allLoaded().then(() => {})")
+        self.until("state.has_begun")
+        self.tab.evaluate(
+            "async () => (await import('/page/scene/shapes.js')).allLoaded().then(() => {})"
+        )
         self.drawn()
         return self
 

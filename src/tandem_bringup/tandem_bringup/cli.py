@@ -53,6 +53,10 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Run a scenario, record it and write a report."""
+    from tandem_bringup.stop import StopRequest, stop_with_parent
+
+    if parent is not None:
+        stop_with_parent(parent)
     if view:
         import asyncio
 
@@ -65,11 +69,7 @@ def run(
         raise typer.Exit(asyncio.run(view_run(launch, port, read_speed(speed or "1"))))
     if speed is not None or port:
         raise typer.BadParameter("--speed and --port need --view")
-    from tandem_bringup.stop import StopRequest, stop_with_parent
-
     stop = StopRequest()
-    if parent is not None:
-        stop_with_parent(parent)
     from tandem_bringup.run import RunRequest, run_command
 
     request = RunRequest(

@@ -42,6 +42,7 @@ class Frames:
         nodes = ledger.current(records.TreeNode, time)
         return {
             "time": time,
+            "has_begun": states is not None,
             "about": self._facts,
             "scene": self.scenery.after(ledger.current(records.ObjectChange, time)),
             "poses": dict(zip(states.names, numbers(states.poses[-1]), strict=True))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tandem_evaluation.recording import Recording
-from tandem_evaluation.records import ArmEvent, ObjectChange, ProcessEvent, ZoneChange
+from tandem_evaluation.records import ArmEvent, ObjectChange, ProcessEvent, Signal, ZoneChange
 from tandem_evaluation.scoring import Score
-from tandem_evaluation.timeline import MAX_ENTRIES, timeline
+from tandem_evaluation.timeline import MAX_ENTRIES, timeline, words
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,9 @@ def _work_and_edits(recording: Recording) -> Iterator[Highlight]:
         if task.status in ("done", "failed"):
             tone = "good" if task.status == "done" else "bad"
             yield Highlight(task.time, task.task, f"{task.status} {task.reason}".strip(), tone)
+    for switch in recording.table(Signal):
+        text = f"{words(switch.name)}: {'on' if switch.state else 'off'}"
+        yield Highlight(switch.time, switch.arm, text, "robot")
     for event in recording.table(ArmEvent):
         if event.state in ("done", "failed"):
             text = f"{event.action} {event.target}: {event.state} {event.reason}".strip()

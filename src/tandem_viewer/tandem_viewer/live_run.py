@@ -22,7 +22,7 @@ from tandem_viewer.frames import Frames
 from tandem_viewer.history import LiveHistory
 from tandem_viewer.ledger import Ledger
 from tandem_viewer.meshes import Meshes
-from tandem_viewer.replay import verdict_in
+from tandem_viewer.replay import as_typed, verdict_in
 from tandem_viewer.scenery import Json
 from tandem_viewer.topics import Topics
 
@@ -127,7 +127,7 @@ class LiveRun:
             "scenario": self.launch.scenario,
             "speed": min(self._order.speed, 1e9),
             "reached": round((last - first) / (now - began), 1) if now > began else None,
-            "folder": self.folder and str(self.folder),
+            "folder": self.folder and as_typed(self.folder),
             "linked_data": self.linked_data,
             "exit_status": self.exit_status,
             "verdict": self._verdict,

@@ -18,8 +18,8 @@ from tandem_core.frames import Array
 from tandem_geometry.cad.surface import spans_of
 from tandem_geometry.mesh_file import read_mesh
 
-# Radians between a face and its corner's mean normal, beyond which an edge is drawn sharp.
-CREASE, SMOOTH = 0.45, math.pi
+# Radians between two faces, beyond which their edge is drawn sharp.
+CREASE, SMOOTH = 0.6, math.pi
 _WHITE = (1.0, 1.0, 1.0)
 _HAVE_MATERIALS = (".dae", ".obj", ".glb", ".gltf")
 
@@ -59,23 +59,32 @@ class Meshes:
 
 
 def packed(pieces: list[Piece], crease: float) -> bytes:
-    corners = np.concatenate([_corners(piece, crease) for piece in pieces]).astype("<f4")
-    vertices, numbers = _distinct(corners)
-    header = np.array([len(vertices), len(corners) // 3], "<u4")
-    return bytes(header.tobytes() + vertices.tobytes() + numbers.astype("<u4").tobytes())
+    vertices, faces = zip(*(_shaded(piece, crease) for piece in pieces), strict=True)
+    starts = np.cumsum([0, *map(len, vertices)])
+    rows = np.concatenate(vertices).astype("<f4")
+    corners = np.concatenate([it + start for it, start in zip(faces, starts, strict=False)])
+    header = np.array([len(rows), len(corners) // 3], "<u4")
+    return bytes(header.tobytes() + rows.tobytes() + corners.astype("<u4").tobytes())
 
 
-def _corners(piece: Piece, crease: float) -> Array:
-    """A row of position, normal and colour for each corner of each triangle."""
+def _shaded(piece: Piece, crease: float) -> tuple[Array, Array]:
+    """Rows of position, normal and colour, and the row of each corner.
+
+    Faces that no crease parts make a patch, and a point gets a normal for each of its patches.
+    """
+    import trimesh
+
     triangles = piece.vertices[piece.faces]
-    spans = np.repeat(spans_of(triangles), 3, axis=0)
-    places, numbers = _distinct(points := triangles.reshape(-1, 3))
-    around = np.zeros((len(places), 3))
-    np.add.at(around, numbers, spans)
-    flat, mean = _unit(spans), _unit(around)[numbers]
-    is_round = (flat * mean).sum(axis=1, keepdims=True) >= math.cos(crease)
-    colors = np.broadcast_to(piece.color, points.shape)
-    return np.hstack([points, np.where(is_round, mean, flat).round(3) + 0.0, colors])
+    points, numbers = _distinct(triangles.reshape(-1, 3) + 0.0)
+    spans = spans_of(triangles)
+    pairs = trimesh.graph.face_adjacency(numbers.reshape(-1, 3))
+    is_round = _unit(spans)[pairs].prod(axis=1).sum(axis=1) >= math.cos(crease)
+    patches = trimesh.graph.connected_component_labels(pairs[is_round], len(triangles))
+    keys, corners = _distinct(np.column_stack([numbers, np.repeat(patches, 3)]))
+    normals = np.zeros((len(keys), 3))
+    np.add.at(normals, corners, np.repeat(spans, 3, axis=0))
+    colors = np.broadcast_to(piece.color, normals.shape)
+    return np.hstack([points[keys[:, 0]], _unit(normals), colors]), corners
 
 
 def _distinct(rows: Array) -> tuple[Array, Array]:

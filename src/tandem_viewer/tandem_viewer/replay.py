@@ -22,6 +22,11 @@ from tandem_viewer.scenery import Json, numbers
 TRAIL_PERIOD, MOST_TRAIL_POINTS = 0.2, 20_000
 
 
+def as_typed(path: Path) -> str:
+    """From the working directory, if it lies below that."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
 def verdict_in(folder: Path) -> Json | None:
     """None for a run that was killed before it had a result."""
     with suppress(OSError, ValueError, KeyError, TypeError):
@@ -52,7 +57,7 @@ class Replay:
             )
             maps = {name: grid for name in scenario.robots if (grid := recording.map(name))}
             self._whole = {
-                "status": {"mode": "replay", "folder": str(folder), "end": history.end}
+                "status": {"mode": "replay", "folder": as_typed(folder), "end": history.end}
                 | {"verdict": verdict_in(folder)},
                 "events": list(map(asdict, highlights(recording, scored))),
                 "map": {name: map_picture(grid) for name, grid in maps.items()},

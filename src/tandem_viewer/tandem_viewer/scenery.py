@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tandem_core import knocks
-from tandem_core.frames import Array, pose_row_of
+from tandem_core.frames import Array, moved_by, pose_row_of
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.scatter import scattered
 from tandem_core.scenario.world import Part
@@ -23,6 +23,7 @@ from tandem_viewer.meshes import SMOOTH, Meshes
 
 Json = dict[str, Any]
 DIGITS = 5
+OVERHEAD, ROOF_WIDTH = 1.5, 1.0  # metres
 # Stands for a model that came as SDF or URDF, whose shape the run does not record.
 _UNKNOWN = Solid("box", (0.1, 0.1, 0.1), np.eye(4), "#c060c0")
 
@@ -70,7 +71,7 @@ class Scenery:
         solids = [solid for each in body.parts.values() for solid in each]
         kind = "walls" if body.name == "walls" else "object"
         thing = self._body(body.name, kind, body.name, solids, body.pose)
-        thing["moves"] = body.moves
+        thing |= {"moves": body.moves, "overhead": kind == "object" and _is_overhead(body)}
         if part is not None and not (part.belt or part.travel):
             size = numbers(extent_of(part), 4)
             thing["properties"] = {"color": part.color, "mass": part.mass, "size": size}
@@ -138,6 +139,13 @@ class Scenery:
         row = None if pose is None else numbers(pose_row_of(pose))
         body = {"name": name, "kind": kind, "owner": owner, "pose": row}
         return body | {"solids": solids, "meshes": meshes}
+
+
+def _is_overhead(body: Body) -> bool:
+    """Whether it would hide those who work under it."""
+    points = np.vstack([it.hull_points() for each in body.parts.values() for it in each])
+    points = moved_by(body.pose, points)
+    return bool(points[:, 2].min() > OVERHEAD and np.ptp(points[:, :2], axis=0).min() > ROOF_WIDTH)
 
 
 def part_body(part: str) -> str:

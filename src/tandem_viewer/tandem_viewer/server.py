@@ -27,6 +27,8 @@ from tandem_web.server import LOG, MAX_BODY_BYTES, TOKEN_VARIABLE, Guard, Handle
 
 PAGE = Path(__file__).resolve().parent / "page"
 MAX_MESSAGE_BYTES, MOST_OPEN_QUESTIONS = 64 * 2**20, 16
+# The code with which a socket is closed for good.
+GOODBYE = 4001
 # The page may load nothing from elsewhere, and no name that slipped into it could run.
 _POLICY = "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'"
 
@@ -94,7 +96,7 @@ class Viewer:
         """Pages are told, so that they do not try to reconnect."""
         with suppress(TimeoutError):
             async with asyncio.timeout(1):
-                await asyncio.gather(*(it.close(code=1000) for it in list(self._sockets)))
+                await asyncio.gather(*(it.close(code=GOODBYE) for it in list(self._sockets)))
         await self._passage.close()
         if self._runner is not None:
             await self._runner.cleanup()

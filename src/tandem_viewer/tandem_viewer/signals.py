@@ -43,7 +43,7 @@ class Signals:
 
     def named(self, names: list[str]) -> dict[str, Signal]:
         """`names` are those of the world's states."""
-        things = {name: name for name in names if "/" not in name}
+        things = {name: name for name in names if "/" not in name and name not in self.markers}
         of_blocks: dict[str, Callable[[States], Array]] = {}
         for name, marker in (self.markers | things).items():
             of_blocks[f"{name}.speed_m_s"] = partial(speeds, marker)
@@ -79,9 +79,11 @@ class Signals:
 
     def risk(self, person: str, method: Method, block: States) -> Array:
         """The score of the worse side."""
+        if len(rows := segments_in(block, person)) < len(self._scenery.segments[person]):
+            return np.full(len(block.times), np.nan)
         work = Work(self._ledger.table, person)
         activity = work.activities.at(block.times, "activity", "standing")
-        posture = posture_from(segments_in(block, person))
+        posture = posture_from(rows)
         exertion = work.exertion(block.times, activity)
         scores = np.maximum(*(method.steps(posture, exertion, side)["score"] for side in (0, 1)))
         return np.where(np.isin(activity, SCORED), scores, np.nan)

@@ -13,6 +13,7 @@ from tandem_bringup.bench.scenario_bench import (
 from tandem_bringup.bench.score import Score
 from tandem_bringup.bench.study_bench import bench_study
 from tandem_bringup.bench.toss_bench import bench_toss
+from tandem_bringup.bench.viewer_bench import bench_viewer
 from tandem_core.errors import InputError, suggestion
 
 BENCHMARKS = {
@@ -26,6 +27,7 @@ BENCHMARKS = {
     "click": bench_click,
     "toss": bench_toss,
     "haptics": bench_haptics,
+    "viewer": bench_viewer,
 }
 
 

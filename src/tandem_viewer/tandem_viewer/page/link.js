@@ -4,7 +4,7 @@ import { Refusal } from "./dom.js";
 
 export const token = new URLSearchParams(location.search).get("access_token");
 export const authorization = token ? { Authorization: `Bearer ${token}` } : {};
-const GOODBYE = 1000;
+const GOODBYE = 4001;
 const LONGEST_PAUSE = 5000;
 
 const waiting = new Map();

@@ -3,6 +3,7 @@
 import { byId, Refusal, sleep } from "./dom.js";
 import { connect } from "./link.js";
 import { fetchFrame, state, update } from "./state.js";
+import { drawingCost } from "./scene/view.js";
 import "./scene/bodies.js";
 import "./scene/overlays.js";
 import "./scene/cues.js";
@@ -20,6 +21,8 @@ import { treesPanel } from "./panels/trees.js";
 import { filmIfAsked, isFilming } from "./panels/film.js";
 
 const FRAME_PERIOD = 0.04;
+// Without a graphics card, a run gets this many times as much of the processor as its pictures.
+const SPARING = 5;
 
 addPanels([assemblyPanel, editPanel, eventsPanel, plotsPanel, treesPanel, carePanel]);
 byId("open-keys").onclick = () => byId("keys").showModal();
@@ -27,7 +30,7 @@ connect((link) => update({ link }));
 
 async function followFrames() {
   for (;;) {
-    const due = sleep(FRAME_PERIOD);
+    const due = sleep(state.status.mode === "running" ? Math.min(Math.max(FRAME_PERIOD, SPARING * drawingCost), 2) : FRAME_PERIOD);
     if (state.link === "open" && !isFilming()) {
       advanceReplay();
       await fetchFrame().catch((error) => (error instanceof Refusal ? sleep(0.5) : console.error(error)));

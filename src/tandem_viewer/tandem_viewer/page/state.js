@@ -3,7 +3,8 @@
 import { ask } from "./link.js";
 
 const nothing = () => ({
-  status: { mode: "starting" }, about: null, time: 0, scene: null, poses: {}, placed: {}, joints: {},
+  status: { mode: "starting" }, about: null, time: 0, has_begun: false, scene: null,
+  poses: {}, placed: {}, joints: {},
   zones: {}, contacts: [], guards: {}, risks: {}, lidar: {}, map: {}, paths: {}, camera: {},
   trails: null, signals: [], agents: [], trees: {}, activities: {}, tasks: [], speech: [], alerts: [],
   parts: {}, knocks: [], cues: null, supports: null, hands: {}, events: [], can_save: false,

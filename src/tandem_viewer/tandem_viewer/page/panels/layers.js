@@ -18,7 +18,7 @@ const LAYERS = {
   risk: ["Posture risk", true, hasPeople],
   camera: ["Camera", true, () => !isReplay() && hasRobot((it) => it.has_camera)],
   names: ["Names", true, () => hasRobot() || hasPeople()],
-  walls: ["Whole walls", false, () => state.scene.bodies.some((it) => it.kind === "walls")],
+  cutaway: ["Cutaway", true, () => state.scene.bodies.some((it) => it.kind === "walls" || it.overhead)],
 };
 
 const switches = Object.entries(LAYERS).map(([name, [title, , isOffered]]) => {

@@ -8,7 +8,8 @@ import { seek } from "./transport.js";
 
 const PERIOD = 0.25;
 const MOST_POINTS = 30_000;
-const TELLING = [/\.gap_to_people_m$/, /\.force_n$/, /\.rula$/, /\.speed_m_s$/];
+const TELLING = [/\.gap_to_people_m$/, /\.force_n$/, /\.rula$/, /\.speed_m_s$/, /2\.effort_nm$/, /\.z_m$/];
+const AT_FIRST = 3;
 
 const plots = new Map();
 const list = stack();
@@ -26,9 +27,9 @@ function addPlot(name) {
   if (plots.has(name)) return;
   const axis = { stroke: "#566173", grid: { stroke: "#eceff3" }, ticks: { show: false }, font: "11px system-ui" };
   const chart = new uPlot({
-    width: 300, height: 125, scales: { x: { time: false } }, cursor: { y: false, drag: { x: false } },
+    width: 300, height: 135, legend: { show: false }, scales: { x: { time: false } }, cursor: { y: false, drag: { x: false } },
     axes: [{ ...axis, size: 22 }, { ...axis, size: 46 }],
-    series: [{ label: "Seconds" }, { label: "Value", stroke: "#1a62d6", width: 1.5, points: { show: false } }],
+    series: [{}, { stroke: "#1a62d6", width: 1.5, points: { show: false } }],
     hooks: { draw: [markNow] },
   }, [[], []]);
   chart.over.onclick = () => isReplay() && seek(chart.posToVal(chart.cursor.left, "x"));
@@ -54,7 +55,7 @@ async function extend(name, plot) {
     plot.chart.setData([plot.times, plot.values]);
   } else if (plot.isWhole) plot.chart.redraw(false);
   plot.isWhole = isReplay();
-  const value = plot.values[plot.times.findLastIndex((time) => !isReplay() || time <= state.time)];
+  const value = plot.values[plot.chart.cursor.idx ?? plot.times.findLastIndex((time) => !isReplay() || time <= state.time)];
   plot.latest.value = typeof value === "number" ? Number(value.toPrecision(3)) : "–";
 }
 
@@ -76,7 +77,7 @@ watch("signals", ({ signals }) => {
   setOptions(names, signals);
   if (hasDefaults || !signals.length) return;
   hasDefaults = true;
-  TELLING.map((pattern) => signals.find((it) => pattern.test(it))).filter(Boolean).forEach(addPlot);
+  TELLING.map((pattern) => signals.find((it) => pattern.test(it))).filter(Boolean).slice(0, AT_FIRST).forEach(addPlot);
 });
 
 function addWished() {

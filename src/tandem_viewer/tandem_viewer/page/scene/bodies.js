@@ -7,6 +7,9 @@ import { invalidate, lookAt, scene, setWhole } from "./view.js";
 
 // Metres at which walls are cut off, so that one can look in.
 const LOW_WALLS = 0.7;
+// Metres round arms or rooms that are in view at first, and radians from which one looks into rooms.
+const AROUND = 1.6;
+const INTO_ROOMS = 0.9;
 
 /** By name. Each is a group whose `userData` is the body's description. */
 export const bodies = new Map();
@@ -14,8 +17,9 @@ export const bodies = new Map();
 export const previews = new Map();
 export const world = new THREE.Group();
 const floors = new THREE.Group();
+const grid = new THREE.GridHelper(40, 80, "#cdd4de", "#d9dfe7").rotateX(Math.PI / 2).translateY(-0.002);
 let framed = null;
-scene.add(world, floors);
+scene.add(world, floors, grid);
 
 export const bodiesOf = (owner) => [...bodies.values()].filter((it) => it.userData.owner === owner);
 
@@ -37,6 +41,7 @@ function build(description) {
   const group = Object.assign(new THREE.Group(), { userData: description });
   const solids = description.isLow ? cutLow(description.solids) : description.solids;
   if (solids.length) group.add(mergedSolids(solids));
+  if (description.isClear) Object.assign(group.children[0].material, { transparent: true, opacity: 0.42 });
   for (const mesh of description.meshes) group.add(meshFrom(mesh));
   return group;
 }
@@ -44,7 +49,8 @@ function build(description) {
 function rebuild() {
   const described = new Map();
   for (const body of state.scene?.bodies ?? []) {
-    described.set(body.name, { ...body, isLow: body.kind === "walls" && !state.layers.walls });
+    const [isLow, isClear] = [body.kind === "walls", body.overhead].map((it) => Boolean(it && state.layers.cutaway));
+    described.set(body.name, { ...body, isLow, isClear });
   }
   for (const [name, group] of bodies) {
     if (JSON.stringify(group.userData) === JSON.stringify(described.get(name))) continue;
@@ -71,27 +77,39 @@ export function place() {
 }
 
 function layFloors() {
+  grid.visible = state.scene?.floors.length === 0 && !bodies.has("walls");
   refill(floors, (state.scene?.floors ?? []).map(({ outline, color }) => {
     const floor = new THREE.Mesh(polygon(outline), new THREE.MeshStandardMaterial({ color, roughness: 0.9 }));
     return placedAt(Object.assign(floor, { receiveShadow: true }), 0, 0, -0.001);
   }));
 }
 
-/** All that matters: the parts of an assembly, or else everything. */
-export function lookAtWhole() {
+/** The parts of an assembly; else what is round the arms; else everything on the floors. */
+function boxesThatMatter() {
   const all = [...bodies.values()];
-  const parts = all.filter((it) => it.userData.kind === "part");
-  const box = boxOf(parts.length ? parts : [...all, floors]);
-  if (parts.length) box.expandByScalar(box.getSize(new THREE.Vector3()).length() / 5);
-  setWhole(box);
-  lookAt();
+  const ofKind = (...kinds) => all.filter((it) => kinds.includes(it.userData.kind));
+  const boxesOf = (groups) => groups.map((it) => boxOf([it])).filter((box) => !box.isEmpty());
+  if (ofKind("part").length) {
+    const size = boxOf(ofKind("part")).getSize(new THREE.Vector3()).length();
+    const boxes = boxesOf(ofKind("part")).map((box) => box.expandByScalar(size / 12));
+    return boxes.map((box) => box.union(box.clone().translate(new THREE.Vector3(0, 0, size / 3))));
+  }
+  const isCell = ofKind("arm").length && !ofKind("robot", "person").length;
+  const bounds = (isCell ? boxOf(ofKind("arm")) : boxOf([floors, ...ofKind("walls", "robot", "person")])).expandByScalar(AROUND);
+  const boxes = boxesOf(isCell ? all : [...all, ...floors.children]);
+  return bounds.isEmpty() ? boxes.map((box) => box.expandByScalar(0.4)) : boxes.map((box) => box.intersect(bounds)).filter((box) => !box.isEmpty());
+}
+
+export function lookAtWhole() {
+  setWhole(boxesThatMatter());
+  lookAt(undefined, state.scene?.floors.length > 1 ? INTO_ROOMS : undefined);
 }
 
 watch("scene layers", rebuild);
 watch("scene", layFloors);
 watch("scene layers poses placed joints", place);
-watch("scene time", async () => {
-  if (!state.scene || !state.time || framed === state.number) return;
+watch("has_begun", async () => {
+  if (!state.has_begun || framed === state.number) return;
   framed = state.number;
   lookAtWhole();
   await allLoaded();

@@ -76,7 +76,7 @@ function moveCamera(event) {
   const shift = event.shiftKey && stepFor(event, offset.length() / 20);
   if (event.key === "Home") lookAtWhole();
   else if (event.key === "t") lookFromAbove();
-  else if (event.key === "f" && state.selected) lookAt(boxOf(bodiesOf(state.selected)).expandByScalar(0.5));
+  else if (event.key === "f" && state.selected) lookAt([boxOf(bodiesOf(state.selected)).expandByScalar(0.5)]);
   else if (zoom) camera.position.copy(controls.target).addScaledVector(offset, zoom);
   else if (shift) [camera.position, controls.target].forEach((it) => it.add(shift));
   else if (event.key in ARROWS) {

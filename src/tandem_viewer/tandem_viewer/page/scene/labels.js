@@ -6,7 +6,7 @@ import { camera } from "./view.js";
 
 const HEIGHT = 20; // pixels
 const SHARPNESS = 2;
-const FONT = `600 ${12 * SHARPNESS}px system-ui, sans-serif`;
+const FONT = `500 ${12 * SHARPNESS}px system-ui, sans-serif`;
 
 export function label(text, background) {
   const picture = el("canvas");

@@ -13,6 +13,8 @@ const RISK_COLORS = ["#157a42", "#5b7f16", "#a87000", "#d1500f", "#c62828"];
 const TRAIL_SECONDS = 20;
 const TRAIL_PERIOD = 0.2;
 const PLAN_SECONDS = 3;
+// Among more people than this, only the one who is selected has scores on the tag.
+const CROWD = 3;
 // Metres above the floor, over rugs.
 const LIFT = 0.025;
 
@@ -27,7 +29,7 @@ const poseOf = (name) => state.poses[state.about.markers[name]];
 const onFloor = (object, x = 0, y = 0) => placedAt(object, x, y, LIFT);
 
 const dots = new THREE.PointsMaterial({ color: COLORS.bad, size: 4, sizeAttenuation: false, toneMapped: false });
-dots.depthTest = false;
+Object.assign(dots, { transparent: true, depthTest: false });
 layer("lidar", "lidar", () => Object.values(state.lidar).map((points) => {
   const geometry = new THREE.BufferGeometry().setAttribute("position", new THREE.Float32BufferAttribute(points, 3));
   return new THREE.Points(geometry, dots);
@@ -87,12 +89,13 @@ layer("risk", "risks poses", () => Object.entries(state.risks).map(([name, score
 
 // A tag is kept for as long as its text stays.
 const tags = new Map();
-watch("layers poses risks about", () => {
+watch("layers poses risks about selected", () => {
   const { robots = {}, people = [] } = state.about ?? {};
   const wanted = new Map();
   for (const name of [...Object.keys(robots), ...people].filter(poseOf)) {
     const scores = state.layers.risk && state.risks[name];
-    const texts = [state.layers.names && name, ...Object.entries(scores || {}).map(([key, it]) => `${key} ${it.score}`)];
+    const hasRoom = people.length <= CROWD || name === state.selected;
+    const texts = [state.layers.names && name, ...Object.entries((hasRoom && scores) || {}).map(([key, it]) => `${key} ${it.score}`)];
     const text = texts.filter(Boolean).join(" · ");
     const color = scores ? RISK_COLORS[worstLevel(scores)] : people.includes(name) ? COLORS.ink : COLORS.robot;
     if (text) wanted.set(`${name} ${text}`, { name, text, color });
