@@ -74,7 +74,9 @@ def prepare(request: RunRequest) -> RunPlan:
 
 def _with_linked_data(scenario: Scenario, request: RunRequest) -> Scenario:
     """The viewer edits through it. A controller's run has no place for it unless it has ROS."""
-    plan = RunPlan(scenario, Path(), describe_nodes(scenario))
+    plan = RunPlan(scenario, Path(), describe_nodes(scenario, request.without))
+    if not plan.records:
+        raise InputError("--view shows what the recorder hears, so that cannot be left out")
     has_no_nodes = scenario.arm_controller and not (plan.needs_ros or request.processes)
     if has_no_nodes or scenario.start_from or scenario.web.port is not None:
         return scenario

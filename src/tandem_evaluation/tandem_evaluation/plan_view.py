@@ -11,10 +11,11 @@ from scipy.spatial.transform import Rotation
 
 from tandem_core.frames import Array, matrix_of
 from tandem_core.scenario import Scenario
-from tandem_core.scenario.world import World
+from tandem_core.scenario.world import Part, World
 from tandem_evaluation.bodies import body_in
 from tandem_evaluation.recording import Recording
-from tandem_evaluation.records import Finding, Placement, TaskEvent
+from tandem_evaluation.records import Finding, ObjectChange, Placement, TaskEvent
+from tandem_evaluation.safety.zones import zones_in_force
 from tandem_evaluation.scoring import Score
 from tandem_evaluation.timeline import words
 from tandem_geometry.map_file import read_map
@@ -116,7 +117,7 @@ def plan_view(recording: Recording, scenario: Scenario, score: Score) -> PlanVie
         height=frame.height,
         robot_grid=_layer(robot_grid, frame, _ROBOT_GRID),
         true_map=_layer(true_map, frame, _TRUE_MAP),
-        areas=_areas(recording, world, frame),
+        areas=_areas(recording, scenario, frame),
         lines=[*_paths(score, frame), *_bodies(recording, frame)],
         marks=_marks(recording, scenario, score, frame),
         bar=Mark("bar", 16, frame.height - 12, f"{bar_metres:g} m", bar_metres * frame.scale),
@@ -186,7 +187,7 @@ def _layer(
     return Layer(data_address("image/png", png.getvalue()), image.width, image.height, matrix)
 
 
-def _areas(recording: Recording, world: World, frame: Frame) -> list[Line]:
+def _areas(recording: Recording, scenario: Scenario, frame: Frame) -> list[Line]:
     def drawn(kind: str, solids: list[Solid], title: str = "") -> list[Line]:
         return [
             Line(kind, frame.points(solid.footprint()), title)
@@ -194,17 +195,28 @@ def _areas(recording: Recording, world: World, frame: Frame) -> list[Line]:
             if solid.solid and solid.top > _FLOOR_LEVEL and solid.bottom < _DRAWN_UP_TO[kind]
         ]
 
+    world, moved = scenario.world, _last_poses(recording)
     areas = [Line("room", frame.points(np.array(room.outline))) for room in world.rooms.values()]
-    moved = _last_poses(recording)
-    for name, part in world.objects.items():
-        start = part_pose(world, name)
-        if start is not None and name in moved:
-            areas += drawn("furniture", part_solids(part, moved[name]), words(name))
-        elif start is not None:
-            areas += drawn("furniture", part_solids(part, start), words(name))
-    for name, zone in world.keep_out.items():
-        areas.append(Line("keep-out", frame.points(np.array(zone.outline)), words(name)))
+    for name, part in _last_objects(recording, world).items():
+        start = part_pose(world, name) if name in world.objects else moved[name]
+        if start is not None:
+            areas += drawn("furniture", part_solids(part, moved.get(name, start)), words(name))
+    for it in zones_in_force(recording, scenario):
+        if it.end > recording.sim_seconds:
+            areas.append(Line("keep-out", frame.points(np.array(it.zone.outline)), words(it.name)))
     return areas + drawn("wall", wall_solids(world))
+
+
+def _last_objects(recording: Recording, world: World) -> dict[str, Part]:
+    changes = {it.name: it for it in recording.table(ObjectChange)}
+    gone = {name for name, it in changes.items() if not it.present}
+    kept = {
+        name: part
+        for name, part in world.objects.items()
+        if name not in gone and (part.moves or part.attach_to not in gone)
+    }
+    spawned = (it for it in changes.values() if it.description)
+    return kept | {it.name: Part.model_validate_json(it.description) for it in spawned}
 
 
 def _last_poses(recording: Recording) -> dict[str, Array]:

@@ -3,6 +3,7 @@
 import json
 import math
 from collections import defaultdict
+from time import monotonic
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,6 @@ import numpy as np
 from tandem_core import knocks
 from tandem_core.scenario import Scenario
 from tandem_evaluation import records
-from tandem_evaluation.ergonomics.bands import METHODS
 from tandem_evaluation.recording import States
 from tandem_viewer.history import History
 from tandem_viewer.ledger import Ledger
@@ -19,49 +19,62 @@ from tandem_viewer.pictures import data_url
 from tandem_viewer.scenery import Json, Scenery, numbers, part_body
 from tandem_viewer.signals import Signals
 
-# Simulated seconds: for which a contact stays marked, and between two scores of a moving posture.
-CONTACT_SECONDS, RISK_PERIOD = 0.3, 0.25
+# Simulated seconds for which a contact stays marked.
+CONTACT_SECONDS = 0.3
+# Wall seconds between renewals of what is costly, while a run goes on beside us.
+SLOW_PERIOD = 0.25
 MOST_LINES = 30
 # Of a series that a page goes on with, so that its first new point has a speed.
 OVERLAP = 0.2
 
 
 class Frames:
-    def __init__(self, scenario: Scenario, history: History, ledger: Ledger, meshes: Meshes):
+    def __init__(
+        self, scenario: Scenario, history: History, ledger: Ledger, meshes: Meshes
+    ) -> None:
         self.scenario, self.history, self.ledger = scenario, history, ledger
         self.scenery = Scenery(scenario, meshes)
         self._signals = Signals(scenario, self.scenery, history, ledger)
-        self._risks: tuple[float, Json] = (-math.inf, {})
-        self._signal_names: tuple[list[str] | None, list[str]] = (None, [])
+        self._slow: tuple[object, float, Json] = (None, 0.0, {})
         self._facts = self._about()
 
     def at(self, time: float, layers: list[str], agent: str | None, is_exact: bool) -> Json:
-        """Unless it `is_exact`, postures may have been scored a moment ago."""
-        ledger, states = self.ledger, self.history.last_states(time)
+        """Unless it `is_exact`, all but the poses and contacts may be from a moment ago."""
+        states = self.history.last_states(time)
         time = float(states.times[-1]) if states else 0.0
-        nodes = ledger.current(records.TreeNode, time)
-        return {
+        wishes, made_at, slow = self._slow
+        if is_exact or wishes != (layers, agent) or monotonic() - made_at > SLOW_PERIOD:
+            slow = self._slow_parts(time, states, layers, agent)
+            self._slow = (layers, agent), monotonic(), slow
+        rows = zip(states.names, numbers(states.poses[-1]), strict=True) if states else ()
+        return slow | {
             "time": time,
             "has_begun": states is not None,
             "about": self._facts,
-            "scene": self.scenery.after(ledger.current(records.ObjectChange, time)),
-            "poses": dict(zip(states.names, numbers(states.poses[-1]), strict=True))
-            if states
-            else {},
+            "scene": self.scenery.after(self.ledger.current(records.ObjectChange, time)),
+            "poses": dict(rows),
             "placed": self._placed(time),
-            "zones": self.zones(time),
             "contacts": self._contacts(time) if "contacts" in layers else [],
+            "parts": _column(self.ledger.current(records.PartPose, time), "status"),
+            "knocks": self._knocks(time),
+        }
+
+    def _slow_parts(
+        self, time: float, states: States | None, layers: list[str], agent: str | None
+    ) -> Json:
+        ledger = self.ledger
+        nodes = ledger.current(records.TreeNode, time)
+        return {
+            "zones": self.zones(time),
             "guards": self._guards(states) if states and "distance" in layers else {},
-            "risks": self._posture_risks(states, is_exact) if states and "risk" in layers else {},
-            "signals": self._names_of_signals(states.names if states else []),
+            "risks": self._posture_risks(states) if states and "risk" in layers else {},
+            "signals": list(self._signals.named(states.names)) if states else [],
             "agents": sorted({key[0] for key in nodes}),
             "trees": self._trees(nodes, agent, time) if agent else {},
             "activities": _column(ledger.current(records.Activity, time), "activity"),
-            "parts": _column(ledger.current(records.PartPose, time), "status"),
             "tasks": list(map(vars, ledger.current(records.ProcessEvent, time).values())),
             "speech": list(map(vars, ledger.recent(records.Utterance, time, MOST_LINES))),
             "alerts": list(map(self._alert, ledger.recent(records.Alert, time, 1))),
-            "knocks": self._knocks(time),
         }
 
     def series(self, name: str, since: float) -> Json:
@@ -129,22 +142,14 @@ class Frames:
             guards[name] = {"radius": round(own + distance, 3), "entered": is_entered}
         return guards
 
-    def _posture_risks(self, states: States, is_exact: bool) -> Json:
-        time = float(states.times[-1])
-        if abs(time - self._risks[0]) > (0 if is_exact else RISK_PERIOD):
-            risks: Json = defaultdict(dict)
-            for person in self.scenery.segments:
-                for method in METHODS:
-                    if math.isfinite(score := self._signals.risk(person, method, states)[-1]):
-                        band = method.band_of(int(score))
-                        risks[person][method.name] = {"score": int(score), **vars(band)}
-            self._risks = time, risks
-        return self._risks[1]
-
-    def _names_of_signals(self, names: list[str]) -> list[str]:
-        if names != self._signal_names[0]:
-            self._signal_names = names, list(self._signals.named(names))
-        return self._signal_names[1]
+    def _posture_risks(self, states: States) -> Json:
+        risks: Json = defaultdict(dict)
+        for person in self.scenery.segments:
+            for method, scores in self._signals.risks(person, states).items():
+                if math.isfinite(scores[-1]):
+                    score = int(scores[-1])
+                    risks[person][method.name] = {"score": score, **vars(method.band_of(score))}
+        return risks
 
     def _trees(self, nodes: dict[Any, records.TreeNode], agent: str, time: float) -> Json:
         statuses, trees = self.ledger.current(records.TreeStatus, time), defaultdict(list)

@@ -69,8 +69,8 @@ class LiveRun:
         self._building: asyncio.Task[None] | None = None
         self._verdict: Json | None = None
 
-    async def run(self) -> None:
-        """Returns when its process has ended."""
+    async def run(self, is_first: bool) -> None:
+        """Returns when its process has ended. Standard output is for the command's own run."""
         loop = asyncio.get_running_loop()
         with (
             tempfile.TemporaryDirectory(prefix="tandem-view-") as private,
@@ -78,7 +78,9 @@ class LiveRun:
         ):
             threading.Thread(target=self._accept, args=(listener, loop), daemon=True).start()
             self._process = await asyncio.create_subprocess_exec(
-                *self.launch.command(), env={**os.environ, SOCKET_VARIABLE: address}
+                *self.launch.command(),
+                env={**os.environ, SOCKET_VARIABLE: address},
+                stdout=None if is_first else sys.stderr,
             )
             status = await self._process.wait()
         self._verdict = verdict_in(self.folder) if self.folder else None
@@ -150,7 +152,7 @@ class LiveRun:
         loop = asyncio.get_running_loop()
 
         def listen() -> None:
-            with suppress(EOFError, OSError, RuntimeError):
+            with connection, suppress(EOFError, OSError, RuntimeError):
                 while True:
                     loop.call_soon_threadsafe(self._take_in, connection.recv())
 

@@ -55,7 +55,7 @@ class Signals:
             of_blocks[f"{machine}.protective_distance_m"] = partial(self.protection, machine)
         for person in self._capsules:
             for method in METHODS:
-                of_blocks[f"{person}.{method.key}"] = partial(self.risk, person, method)
+                of_blocks[f"{person}.{method.key}"] = partial(self._risk, person, method)
         signals: dict[str, Signal] = {
             name: partial(self._over_time, it) for name, it in of_blocks.items()
         }
@@ -77,16 +77,20 @@ class Signals:
         owner = arm.attach_to or machine if arm else machine
         return Protection.of(self._scenario, owner).distance(speed)
 
-    def risk(self, person: str, method: Method, block: States) -> Array:
-        """The score of the worse side."""
+    def risks(self, person: str, block: States) -> dict[Method, Array]:
+        """The scores of the worse side."""
         if len(rows := segments_in(block, person)) < len(self._scenery.segments[person]):
-            return np.full(len(block.times), np.nan)
+            return dict.fromkeys(METHODS, np.full(len(block.times), np.nan))
         work = Work(self._ledger.table, person)
         activity = work.activities.at(block.times, "activity", "standing")
-        posture = posture_from(rows)
-        exertion = work.exertion(block.times, activity)
-        scores = np.maximum(*(method.steps(posture, exertion, side)["score"] for side in (0, 1)))
-        return np.where(np.isin(activity, SCORED), scores, np.nan)
+        body = posture_from(rows), work.exertion(block.times, activity)
+        worse = {
+            it: np.maximum(*(it.steps(*body, side)["score"] for side in (0, 1))) for it in METHODS
+        }
+        return {it: np.where(np.isin(activity, SCORED), worse[it], np.nan) for it in METHODS}
+
+    def _risk(self, person: str, method: Method, block: States) -> Array:
+        return self.risks(person, block)[method]
 
     def _over_time(self, values: Callable[[States], Array], since: float) -> Array:
         rows = [np.column_stack([it.times, values(it)]) for it in self._history.blocks(since)]

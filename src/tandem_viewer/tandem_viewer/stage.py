@@ -43,7 +43,7 @@ class Stage:
             await self.ended()
             self._show(None)
             self.live, self.edits = LiveRun(launch, speed, self.meshes), Edits()
-            self._running = asyncio.create_task(self.live.run())
+            self._running = asyncio.create_task(self.live.run(is_first=not self.started))
             self.started[launch.scenario] = None
             return self.live
 

@@ -88,7 +88,7 @@ watch("status link about", () => {
   controls.disabled = !canEdit();
   adding.hidden = !state.about?.can_spawn;
   zoning.hidden = !Object.keys(state.about?.robots ?? {}).length;
-  why.textContent = isLive() && !canEdit() ? "This run's controller steps the simulator itself, so it can only be watched." : "";
+  why.textContent = isLive() && !canEdit() ? "This run has no Linked Data, so it can only be watched." : "";
 });
 
 export const editPanel = {

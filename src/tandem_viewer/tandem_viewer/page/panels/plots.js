@@ -6,7 +6,7 @@ import { ask } from "../link.js";
 import { isReplay, state, watch } from "../state.js";
 import { seek } from "./transport.js";
 
-const PERIOD = 0.25;
+const PERIOD = 0.5;
 const MOST_POINTS = 30_000;
 const TELLING = [/\.gap_to_people_m$/, /\.force_n$/, /\.rula$/, /\.speed_m_s$/, /2\.effort_nm$/, /\.z_m$/];
 const AT_FIRST = 3;
