@@ -17,9 +17,9 @@ STATIC_CHECKS = {
 }
 # The tests of a file share their runs, and each run needs about 1 GB.
 PARALLEL = ["--numprocesses=auto", "--maxprocesses=2", "--dist=loadfile"]
-USAGE = """usage: ./tandem test [PYTEST ARGUMENTS...]
+USAGE = """usage: ./tandem test [--all | PYTEST ARGUMENTS...]
 
-Checks lint, format, types and layers, then runs the tests.
+Checks lint, format, types and layers, then runs the tests. --all adds those marked long.
 For tests alone: ./tandem exec pytest ..."""
 
 
@@ -33,9 +33,12 @@ def main(arguments: list[str]) -> int:
             "launch_testing cannot be imported, so the launch tests are skipped; "
             "the same checks run through --processes (see docs/running.md)"
         )
+    chosen = [*PARALLEL, "-m", "not long"]
+    if arguments == ["--all"]:
+        arguments, chosen = [], PARALLEL
     # Paths among the arguments are relative to where the user stands.
     folder = Path.cwd() if arguments and CHECKOUT in Path.cwd().parents else CHECKOUT
-    if not _passes("tests", ["pytest", *(arguments or PARALLEL)], folder):
+    if not _passes("tests", ["pytest", *(arguments or chosen)], folder):
         failed.append("tests")
     if failed:
         _say(f"failed: {', '.join(failed)}")

@@ -196,6 +196,7 @@ def test_a_faulty_agent_is_refused_before_the_run(tandem, tmp_path, agents, mess
     assert (command.status, message in command.stderr) == (2, True), command.stderr
 
 
+@pytest.mark.long
 def test_the_manuals_errand_reaches_the_kitchen(tandem):
     command = tandem.run(
         Path(__file__).parents[1] / "docs/examples/errand.yaml", "robots.robot.camera=null"

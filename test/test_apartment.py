@@ -17,20 +17,13 @@ CASES = {
 }
 
 
-@pytest.fixture(scope="module")
-def empty(tandem):
-    """The longest run, which goes on beside the others."""
-    return tandem.start_run("apartment", *CASES["empty"])
-
-
-@pytest.mark.usefixtures("empty")
 @pytest.mark.parametrize(
     ("case", "posture", "conclusion"),
     [
-        ("asleep", "lying", "well"),
-        ("sitting", "sitting", "well"),
+        pytest.param("asleep", "lying", "well", marks=pytest.mark.long),
+        pytest.param("sitting", "sitting", "well", marks=pytest.mark.long),
         ("facing", "standing", "well"),
-        ("silent", "standing", "no_answer"),
+        pytest.param("silent", "standing", "no_answer", marks=pytest.mark.long),
         ("hidden", "fallen", "fall"),
     ],
 )
@@ -53,7 +46,9 @@ def test_a_robot_without_depth_finds_nobody(tandem):
     assert not result["success"]
 
 
-def test_an_empty_flat_is_searched_in_vain_and_the_cup_stays_on_the_tray(empty):
+@pytest.mark.long
+def test_an_empty_flat_is_searched_in_vain_and_the_cup_stays_on_the_tray(tandem):
+    empty = tandem.run("apartment", *CASES["empty"])
     assert empty.result["details"]["conclusion"] == "nobody"
     metrics = empty.result["metrics"]
     assert (metrics["false_finding"], metrics["alerted"], metrics["collisions"]) == (

@@ -23,6 +23,7 @@ def states(run, arm):
         return [event.state for event in recording.table(ArmEvent) if event.arm == arm]
 
 
+@pytest.mark.long
 def test_the_line_is_worked_without_collision_and_collides_without_avoidance(tandem):
     careless = tandem.start_run("assembly_line", "avoidance=false", "duration=25", seed=11)
     run = tandem.run("assembly_line", seed=11)
@@ -41,6 +42,7 @@ def test_the_line_is_worked_without_collision_and_collides_without_avoidance(tan
     assert "touches transfer" in (careless.out / "report.html").read_text()
 
 
+@pytest.mark.long
 def test_an_arm_gives_way_to_a_worker_and_does_nothing_when_blind(tandem):
     blind = tandem.start_run("assembly_line", "tracker.range=0.1", "duration=8")
     run = tandem.run("assembly_line", "worker.present=true", "worker.after=1", "duration=12")

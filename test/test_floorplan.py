@@ -62,11 +62,13 @@ def test_the_shipped_map_is_toured_among_people(tandem):
 
 
 @pytest.mark.parametrize("name", ["depot", "ipa_apartment", "small_house", "willow_office"])
+@pytest.mark.long
 def test_real_maps_are_toured_among_people(tandem, shared_data, name):
     [path] = (shared_data / "maps/ros" / name).glob("*.yaml")
     assert_clean_tour(tandem.run("floorplan", f"world.map={path}", ONE_SHORT_LEG, seed=1))
 
 
+@pytest.mark.long
 def test_a_map_that_the_robot_saved_is_navigated_and_stays_unchanged(tandem, tmp_path):
     scenario = two_rooms(tmp_path, tour=tour_to(3, 1.5))
     mapping = tandem.run(scenario)

@@ -76,7 +76,7 @@ def test_faulty_recordings_are_refused_before_anything_is_written(tmp_path, rows
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("engine", ["mujoco", "gazebo"])
+@pytest.mark.parametrize("engine", ["mujoco", pytest.param("gazebo", marks=pytest.mark.long)])
 def test_the_friction_of_recorded_runs_is_found_again(tandem, tmp_path, engine):
     (tmp_path / "slide.yaml").write_text(f"""duration: 0.7
 physics: {{engine: {engine}, step: 0.002, tick: 0.008}}
@@ -98,6 +98,7 @@ world:
 
 
 @pytest.mark.skipif(not REAL.exists(), reason="../shared/data/impacts is absent")
+@pytest.mark.long
 def test_a_quick_fit_to_real_tosses_beats_the_published_figures(tandem, tmp_path):
     """Drake is reported at 13.5% and 16.5 degrees."""
     assert tandem("identify", REAL, "--out", tmp_path, "--effort=0.1").status == 0

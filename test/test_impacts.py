@@ -102,6 +102,7 @@ def test_a_controller_gives_the_same_run_over_click(tandem, grab):
     assert run.result["trace_sha256"] == grab.result["trace_sha256"]
 
 
+@pytest.mark.long
 def test_it_does_its_job_over_ros_with_delay_and_loss(tandem):
     result = tandem.run("toss", ALONE, "link=ros", "delay=0.002", "loss=0.05").result
     assert result["success"], result["reason"]
@@ -140,6 +141,7 @@ def test_a_state_of_version_1_opens(tandem):
     assert tandem.run("grab", ALONE, f"start_from={SAVED}", seed=3).result["success"]
 
 
+@pytest.mark.long
 def test_a_motion_learned_from_runs_does_the_job(tandem, toss, tmp_path):
     other = tandem.run("toss", ALONE, seed=4)
     learning = tandem("learn", toss.out, other.out, "--out", tmp_path / "approach.json")
@@ -194,6 +196,7 @@ def test_early_exits_end_a_run(tandem, overrides, ended_by, status):
     assert 0.3 < run.result["sim_seconds"] < 2.5
 
 
+@pytest.mark.long
 def test_a_study_of_free_tosses_has_the_rows_of_whole_runs(tandem, tmp_path):
     study = "scenario: free_toss\nseeds: 10\nvary:\n  release.y: {uniform: [-1.5, 1.5]}\n"
     study += "  release.pitch_deg: {uniform: [-40, 40]}\n"

@@ -181,11 +181,42 @@ def test_a_nail_is_inserted_with_the_mouse(tandem, browser):
     page.key(*["PageDown"] * 6)
     page.until("state.cues.shapes.some((it) => it.kind === 'ghost')")
     for _ in range(20):
-        if held() is not None and page.read("state.parts.large_1") == "snapped":
+        held()
+        if page.read("state.parts.large_1") == "snapped":
             break
         page.key("PageDown")
     expect(page.tab.get_by_role("row", name="large_1")).to_contain_text("snapped")
     page.press("End run")
     page.tab.close()
     assert run.result["metrics"]["parts_inserted"] == 1
+    assert not page.complaints
+
+
+@pytest.mark.long
+def test_a_part_that_is_pressed_down_is_heard_and_shows_its_force(tandem, browser):
+    run = tandem.start_run(
+        "letters", "operator=false", "mode=physics", "duration=3000", flags=["--view"]
+    )
+    page = Page(browser, address_of(run)).ready()
+    page.tab.evaluate("""() => {
+        const start = AudioBufferSourceNode.prototype.start;
+        window.peaks = [];
+        AudioBufferSourceNode.prototype.start = function () {
+            peaks.push(Math.max(...this.buffer.getChannelData(0)));
+            start.call(this);
+        };
+    }""")
+    page.choose("Speed", "0.5")
+    page.press("Take T")
+    page.until("state.parts.T === 'held'")
+    page.key(*["PageUp"] * 2)
+    page.until(f"state.time > {page.read('state.time') + 0.5}")
+    page.key(*["PageDown"] * 3)
+    page.until("peaks.some((it) => it > 0.05)")
+    page.until("state.cues.forces.some((it) => Math.abs(it[5]) > 1)")
+    page.press("Let go")
+    page.until("state.parts.T === 'loose'")
+    page.press("End run")
+    page.tab.close()
+    assert run.result["metrics"]["knocks"] > 0
     assert not page.complaints

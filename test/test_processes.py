@@ -12,7 +12,13 @@ sys.path.insert(0, str(PROGRAMS))
 import live_checks  # noqa: E402
 
 
-@pytest.mark.parametrize("scenario", live_checks.SYSTEMS)
+@pytest.mark.parametrize(
+    "scenario",
+    [
+        pytest.param(it, marks=[] if it == "apartment" else pytest.mark.long)
+        for it in live_checks.SYSTEMS
+    ],
+)
 def test_a_scenario_runs_as_processes(tandem, scenario):
     flags = ["--processes", "--wait-for", "observer"]
     run = tandem.start_run(

@@ -106,6 +106,7 @@ def test_kills_lose_nothing_and_change_nothing(tandem, study, reference, tmp_pat
     assert all(times[run]["wall_seconds"] == json.loads(row)[1][5] for run, row in kept.items())
 
 
+@pytest.mark.long
 def test_far_workers_need_no_shared_disk(study, reference):
     out = study.parent / "far"
     done = as_root(PROGRAMS / "far_workers.sh", LAUNCHER, study, out, study.parent)
@@ -113,6 +114,7 @@ def test_far_workers_need_no_shared_disk(study, reference):
     assert rows_of(out) == rows_of(reference)
 
 
+@pytest.mark.long
 def test_a_full_disk_stops_the_study_and_the_same_command_goes_on(study, reference, tmp_path):
     (disk := tmp_path / "disk").mkdir()
     script = """ip link set lo up; mount -t tmpfs -o size=48k none "$2"
@@ -129,6 +131,7 @@ def test_a_full_disk_stops_the_study_and_the_same_command_goes_on(study, referen
     assert rows_of(tmp_path / "out") == rows_of(reference)
 
 
+@pytest.mark.long
 def test_runs_with_ros_end_early_keep_traces_and_repeat(tandem, tmp_path):
     box = "{mass: 9, pose: {x: 27, y: 12, z: 14}, shapes: [{size: [0.2, 0.2, 0.2]}]}"
     (tmp_path / "study.yaml").write_text(f"""

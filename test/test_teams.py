@@ -61,12 +61,14 @@ def test_what_the_robot_feels_repeats_too(deliveries):
         assert np.array_equal(*map(np.concatenate, joints))
 
 
+@pytest.mark.long
 def test_a_robot_that_does_not_sense_people_violates_their_distance(tandem):
     result = tandem.run("wing", *DELIVERY, "robot.senses_people=false", "duration=30").result
     assert result["metrics"]["separation_violation_s"] > 0
     assert "separation_violation_s <= 0 does not hold" in result["reason"]
 
 
+@pytest.mark.long
 def test_a_poor_grip_slips_and_the_worker_takes_the_tool_at_the_table(tandem):
     run = tandem.run("wing", *DELIVERY, "process.tasks.bring.grip=nose")
     assert [it.reason[:27] for it in table(run, ArmEvent) if it.reason] == [
@@ -77,6 +79,7 @@ def test_a_poor_grip_slips_and_the_worker_takes_the_tool_at_the_table(tandem):
     assert metrics["distance_m"] < 2
 
 
+@pytest.mark.long
 def test_the_team_finds_a_moved_shelf_and_a_moved_table_with_its_late_tool(tandem):
     run = tandem.start_run(
         "wing", *DELIVERY, "web.port=0", "world.objects.driver.arrives=6", "duration=90"
@@ -93,6 +96,7 @@ def test_the_team_finds_a_moved_shelf_and_a_moved_table_with_its_late_tool(tande
     assert (abs(x - 4.5) < 0.6, abs(y - 8.7) < 0.2, z > 0.95) == (True, True, True)
 
 
+@pytest.mark.long
 def test_two_people_share_the_kitting_by_who_is_free_and_nearest(tandem):
     run = tandem.run("kitting")
     assert run.result["success"], run.result["reason"]

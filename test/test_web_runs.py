@@ -50,6 +50,7 @@ def test_a_wider_address_needs_a_token_which_then_guards_every_route(tandem, tmp
     assert token not in (command.out / "inputs" / "outside.jsonl").read_text()
 
 
+@pytest.mark.long
 def test_the_manuals_script_sends_the_apartments_robot_to_the_kitchen(tandem):
     command = tandem.start_run(
         "apartment", "web.port=0", "robots.robot.search=null", "people.resident.present=false"

@@ -10,7 +10,7 @@ from tandem_viewer.browser import FLAGS, find_browser
 
 LAPTOP = {"width": 1280, "height": 720}
 # Milliseconds. Only a guard against hanging.
-PATIENCE = 120_000
+PATIENCE = 240_000
 expect.set_options(timeout=PATIENCE)
 
 _STATE = "(await import('/page/state.js')).state"

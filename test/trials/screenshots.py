@@ -24,7 +24,7 @@ class Shot:
 
 
 SHOTS = {
-    "wing": Shot("state.time > 21", "Trees"),
+    "wing": Shot("state.time > 23", "Trees"),
     "apartment": Shot(
         "state.alerts.length",
         "Care",
@@ -34,13 +34,13 @@ SHOTS = {
     ),
     "floorplan": Shot("state.time > 12", "Plots", layers=("Lidar", "Map")),
     "workbench": Shot("state.time > 8", "Edit"),
-    "kitting": Shot("state.time > 12", "Run"),
-    "assembly_line": Shot("state.time > 14", "Plots"),
+    "kitting": Shot(12.0, "Run"),
+    "assembly_line": Shot(14.0, "Plots"),
     "reach": Shot("state.time > 3", "Plots"),
-    "toss": Shot(1.6, "Run"),
+    "toss": Shot(2.3, "Run"),
     "box": Shot(1.6, "Plots"),
     "grab": Shot(1.2, "Plots"),
-    "free_toss": Shot(0.25, "Plots"),
+    "free_toss": Shot(0.26, "Plots"),
     "peg_in_hole": Shot("state.cues?.forces.length && state.time > 3", "Plots", ("--speed=0.3",)),
     "nails": Shot(
         "state.parts.large_1 === 'snapped'"
@@ -58,7 +58,9 @@ def take(browser, name, shot, folder, work):
     if not is_live:
         subprocess.run(command, cwd=work, capture_output=True, check=False)
     command = [*command, "--view"] if is_live else [ROOT / "tandem", "replay", f"runs/{name}"]
-    with subprocess.Popen(command, cwd=work, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, cwd=work, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as process:
         try:
             found = filter(None, (re.search(r"at (http\S+)", line) for line in process.stderr))
             page = Page(browser, next(found)[1], {"width": 1366, "height": 768}).ready()
@@ -70,9 +72,15 @@ def take(browser, name, shot, folder, work):
             else:
                 page.field("Time").fill(f"{shot.when:g}")
             page.press(shot.tab, "tab")
+            if shot.tab == "Edit":
+                page.choose("Selected", "bench")
             page.tab.mouse.move(0, 0)
             page.tab.wait_for_timeout(3000)
             page.tab.screenshot(path=folder / f"{name}.jpg", quality=82)
+            if name == "wing":
+                page.press("Edit…")
+                page.tab.get_by_role("treeitem").filter(has_text="nobody free").first.click()
+                page.tab.screenshot(path=folder / "tree_editor.jpg", quality=82)
             print(name, *page.complaints, flush=True)
             page.tab.close()
         finally:

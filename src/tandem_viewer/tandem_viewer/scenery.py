@@ -23,7 +23,7 @@ from tandem_viewer.meshes import SMOOTH, Meshes
 
 Json = dict[str, Any]
 DIGITS = 5
-OVERHEAD, ROOF_WIDTH = 1.5, 1.0  # metres
+OVERHEAD, ROOF_WIDTH = 1.8, 1.0  # metres
 # Stands for a model that came as SDF or URDF, whose shape the run does not record.
 _UNKNOWN = Solid("box", (0.1, 0.1, 0.1), np.eye(4), "#c060c0")
 
@@ -143,9 +143,10 @@ class Scenery:
 
 def _is_overhead(body: Body) -> bool:
     """Whether it would hide those who work under it."""
-    points = np.vstack([it.hull_points() for each in body.parts.values() for it in each])
-    points = moved_by(body.pose, points)
-    return bool(points[:, 2].min() > OVERHEAD and np.ptp(points[:, :2], axis=0).min() > ROOF_WIDTH)
+    hulls = [moved_by(body.pose, it.hull_points()) for each in body.parts.values() for it in each]
+    return not body.moves and any(
+        it[:, 2].min() > OVERHEAD and np.ptp(it[:, :2], axis=0).min() > ROOF_WIDTH for it in hulls
+    )
 
 
 def part_body(part: str) -> str:

@@ -6,13 +6,15 @@ import * as edits from "../edits.js";
 import { canEdit, state, update, watch } from "../state.js";
 import { bodies, bodiesOf, boxOf, place, previews } from "../scene/bodies.js";
 import { addTool, stepFor } from "../scene/input.js";
+import { flat } from "../scene/shapes.js";
 import { invalidate, onDraw, scene } from "../scene/view.js";
 
 export const UP = new THREE.Vector3(0, 0, 1);
 export const TURNS = { q: 1, e: -1 };
 
 const frame = new THREE.Box3Helper(new THREE.Box3(), "#1a62d6");
-frame.material.depthTest = false;
+Object.assign(frame.material, { depthTest: false, transparent: true });
+frame.add(flat(new THREE.BoxGeometry(2.02, 2.02, 2.02), "#1a62d6", 0.12));
 scene.add(frame);
 onDraw(() => {
   frame.box = boxOf(bodiesOf(state.selected));

@@ -17,9 +17,17 @@ export const bodies = new Map();
 export const previews = new Map();
 export const world = new THREE.Group();
 const floors = new THREE.Group();
-const grid = new THREE.GridHelper(40, 80, "#cdd4de", "#d9dfe7").rotateX(Math.PI / 2).translateY(-0.002);
+const grid = makeGrid();
 let framed = null;
 scene.add(world, floors, grid);
+
+/** Of half a metre, in short lines: some renderers drop a line that starts behind the camera. */
+function makeGrid() {
+  const marks = Array.from({ length: 48 }, (_, at) => at / 2 - 12);
+  const ends = marks.flatMap((x) => marks.flatMap((y) => [x, y, 0, x + 0.5, y, 0, x, y, 0, x, y + 0.5, 0]));
+  const geometry = new THREE.BufferGeometry().setAttribute("position", new THREE.Float32BufferAttribute(ends, 3));
+  return placedAt(new THREE.LineSegments(geometry, new THREE.LineBasicMaterial({ color: "#d3dae3", toneMapped: false })), 0, 0, -0.002);
+}
 
 export const bodiesOf = (owner) => [...bodies.values()].filter((it) => it.userData.owner === owner);
 
@@ -41,7 +49,7 @@ function build(description) {
   const group = Object.assign(new THREE.Group(), { userData: description });
   const solids = description.isLow ? cutLow(description.solids) : description.solids;
   if (solids.length) group.add(mergedSolids(solids));
-  if (description.isClear) Object.assign(group.children[0].material, { transparent: true, opacity: 0.42 });
+  if (description.isClear) Object.assign(group.children[0].material, { transparent: true, opacity: 0.45 });
   for (const mesh of description.meshes) group.add(meshFrom(mesh));
   return group;
 }
@@ -84,7 +92,7 @@ function layFloors() {
   }));
 }
 
-/** The parts of an assembly; else what is round the arms; else everything on the floors. */
+/** The parts of an assembly; else what is round the arms, the rooms or what moves. */
 function boxesThatMatter() {
   const all = [...bodies.values()];
   const ofKind = (...kinds) => all.filter((it) => kinds.includes(it.userData.kind));
@@ -95,9 +103,12 @@ function boxesThatMatter() {
     return boxes.map((box) => box.union(box.clone().translate(new THREE.Vector3(0, 0, size / 3))));
   }
   const isCell = ofKind("arm").length && !ofKind("robot", "person").length;
-  const bounds = (isCell ? boxOf(ofKind("arm")) : boxOf([floors, ...ofKind("walls", "robot", "person")])).expandByScalar(AROUND);
+  const rooms = boxOf([floors, ...ofKind("walls", "robot", "person")]);
+  const core = isCell ? boxOf(ofKind("arm")) : rooms.isEmpty() ? boxOf(all.filter((it) => it.userData.moves)) : rooms;
   const boxes = boxesOf(isCell ? all : [...all, ...floors.children]);
-  return bounds.isEmpty() ? boxes.map((box) => box.expandByScalar(0.4)) : boxes.map((box) => box.intersect(bounds)).filter((box) => !box.isEmpty());
+  if (core.isEmpty()) return boxes;
+  core.expandByScalar(AROUND);
+  return boxes.map((box) => box.intersect(core).expandByScalar(0.05)).filter((box) => !box.isEmpty());
 }
 
 export function lookAtWhole() {

@@ -22,13 +22,22 @@ export function label(text, background) {
   map.minFilter = THREE.LinearFilter;
   const material = new THREE.SpriteMaterial({ map, sizeAttenuation: false, depthTest: false, toneMapped: false });
   material.userData.ownsMap = true;
-  const sprite = Object.assign(new THREE.Sprite(material), { renderOrder: 10 });
-  sprite.center.set(0.5, 0);
-  return sprite;
+  return Object.assign(new THREE.Sprite(material), { renderOrder: 10 });
 }
 
-export function keepSize(sprite, viewHeight) {
-  const { width, height } = sprite.material.map.image;
+/** Sizes them for a view of this height, and lifts each one above those that it would cover. */
+export function arrange(sprites, viewHeight) {
   const scale = (2 * Math.tan(THREE.MathUtils.degToRad(camera.fov / 2)) * HEIGHT) / viewHeight;
-  sprite.scale.set((scale * width) / height, scale, 1);
+  camera.updateMatrixWorld();
+  const tags = sprites.map((sprite) => {
+    const { x, y } = sprite.position.clone().project(camera).multiplyScalar(viewHeight / 2);
+    return { sprite, x: x * camera.aspect, y, width: sprite.material.map.image.width / SHARPNESS };
+  }).sort((a, b) => a.y - b.y);
+  tags.forEach((tag, at) => {
+    const below = tags.slice(0, at).filter((it) => Math.abs(it.x - tag.x) < (it.width + tag.width) / 2);
+    const lift = Math.max(0, ...below.map((it) => it.y + HEIGHT + 1 - tag.y));
+    tag.y += lift;
+    tag.sprite.center.set(0.5, -lift / HEIGHT);
+    tag.sprite.scale.set((scale * tag.width) / HEIGHT, scale, 1);
+  });
 }

@@ -3,7 +3,7 @@
 import * as THREE from "../vendor/three.js";
 import { state, watch } from "../state.js";
 import { bodiesOf, boxOf } from "./bodies.js";
-import { keepSize, label } from "./labels.js";
+import { arrange, label } from "./labels.js";
 import { band, discard, flat, placedAt, polygon, refill } from "./shapes.js";
 import { invalidate, onDraw, scene } from "./view.js";
 
@@ -111,4 +111,4 @@ watch("layers poses risks about selected", () => {
     scene.add(placedAt(tags.get(key), poseOf(name)[0], poseOf(name)[1], top + 0.1));
   }
 });
-onDraw((height) => tags.forEach((tag) => keepSize(tag, height)));
+onDraw((height) => arrange([...tags.values()], height));
