@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from tandem_bringup import device_command, impact_commands
+from tandem_bringup import device_command, impact_commands, new_command
 from tandem_bringup.exit_status import GOAL_MET, GOAL_MISSED, report_failure
 from tandem_bringup.options import AsJson, Overrides, Port, Seed, Texts
 
@@ -22,6 +22,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+app.add_typer(new_command.app)
 app.add_typer(impact_commands.app)
 app.add_typer(device_command.app)
 
@@ -239,11 +240,17 @@ def train_motion(
     print(f"Wrote {out}, which knows walks of {slowest:.2f} to {fastest:.2f} m/s.")
 
 
-# ./tandem serves the next two itself. They stand here to be listed in the help.
+# ./tandem serves the next three itself. They stand here to be listed in the help.
 @app.command("test")
 def run_tests() -> None:
     """Check lint, format, types and layers, then run the tests. Arguments go to pytest."""
     raise typer.BadParameter("run it from a checkout, as ./tandem test")
+
+
+@app.command()
+def doctor() -> None:
+    """Name what is missing or wrong on this machine, without setting anything up."""
+    raise typer.BadParameter("run it from a checkout, as ./tandem doctor")
 
 
 @app.command("exec")
