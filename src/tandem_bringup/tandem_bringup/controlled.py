@@ -6,11 +6,13 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
 
 from tandem_bringup.exit_status import BAD_INPUT
 from tandem_bringup.nodes import ARM_CONTROLLER
 from tandem_bringup.plan import SCENARIO_FILE, RunPlan
 from tandem_bringup.progress import Progress, say
+from tandem_bringup.runners import BeforeTick
 from tandem_bringup.stop import StopRequest
 from tandem_core.errors import InputError, RunError
 from tandem_core.signals import SEALED, Commands, Readings
@@ -25,7 +27,13 @@ from tandem_sim.simulation import Simulation
 class RecordedRig:
     """A run that commands advance. `earlier` is what a controller read before a saved state."""
 
-    def __init__(self, plan: RunPlan, after_tick: Callable[[float], None] | None) -> None:
+    def __init__(
+        self,
+        plan: RunPlan,
+        after_tick: Callable[[float], None] | None,
+        before_tick: BeforeTick | None = None,
+    ) -> None:
+        self._before_tick = before_tick
         self._plan, self._after_tick, self._open = plan, after_tick, ExitStack()
         try:
             self._begin()
@@ -49,6 +57,8 @@ class RecordedRig:
     def advance(self, commands: Commands) -> bool:
         """Takes one step. False if the run ended with it."""
         simulation = self._rig.simulation
+        if self._before_tick is not None:
+            self._before_tick(simulation)
         self._rig.command(commands)
         for arm, equipment in simulation.equipment.items():
             for name, state in equipment.events.items():
@@ -95,13 +105,17 @@ class RecordedRig:
 
 
 def run_controlled(
-    plan: RunPlan, stop: StopRequest, after_tick: Callable[[float], None] | None = None
+    plan: RunPlan,
+    stop: StopRequest,
+    after_tick: Callable[[float], None] | None = None,
+    before_tick: BeforeTick | None = None,
 ) -> bool:
-    """As `run_lockstep`."""
+    """As `run_here`."""
     assert plan.scenario.arm_controller is not None
+    open_rig = partial(RecordedRig, plan, after_tick, before_tick)
     if plan.scenario.arm_controller.link == "click":
-        return _serve(plan, plan.scenario.arm_controller.address, stop, after_tick)
-    with closing(RecordedRig(plan, after_tick)) as rig:
+        return _serve(plan, plan.scenario.arm_controller.address, stop, open_rig)
+    with closing(open_rig()) as rig:
         controller = make_controller(plan.scenario, rig.signals)
         for readings in rig.earlier:
             controller.step(readings)
@@ -112,7 +126,7 @@ def run_controlled(
 
 
 def _serve(
-    plan: RunPlan, address: str, stop: StopRequest, after_tick: Callable[[float], None] | None
+    plan: RunPlan, address: str, stop: StopRequest, open_rig: Callable[[], RecordedRig]
 ) -> bool:
     from tandem_sim.click.server import ClickServer
 
@@ -130,7 +144,7 @@ def _serve(
             )
             stack.callback(client.wait)
             stack.callback(client.send_signal, signal.SIGKILL)
-        rig = stack.enter_context(closing(RecordedRig(plan, after_tick)))
+        rig = stack.enter_context(closing(open_rig()))
         say(f"serving CLICK at {server.address}")
         if server.serve(rig, lambda: bool(stop) or bool(client and client.poll())):
             rig.finish("done")

@@ -13,6 +13,7 @@ from tandem_bringup.hosting import FinishWatch, hosted_nodes
 from tandem_bringup.nodes import AGENTS, RECORDER, WEB
 from tandem_bringup.plan import RunPlan
 from tandem_bringup.progress import Progress
+from tandem_bringup.runners import BeforeTick
 from tandem_bringup.stop import StopRequest
 from tandem_bringup.tick_gate import TickGate
 from tandem_ros.node import TandemNode
@@ -21,12 +22,12 @@ LATCHED_DELIVERY_TIMEOUT = Duration(seconds=2)
 
 
 def run_lockstep(
-    plan: RunPlan, stop: StopRequest, after_tick: Callable[[float], None] | None = None
+    plan: RunPlan,
+    stop: StopRequest,
+    after_tick: Callable[[float], None] | None = None,
+    before_tick: BeforeTick | None = None,
 ) -> bool:
-    """Run until the end, or until `stop`. True if the end was reached.
-
-    `after_tick` is told the simulated time.
-    """
+    """As `run_here`."""
     with hosted_nodes(plan, plan.nodes, lockstep=True) as nodes:
         simulator = nodes[0]
         late = _beside_physics(plan, nodes)
@@ -54,6 +55,8 @@ def run_lockstep(
         settle()
         progress = Progress(plan.scenario.duration)
         while not at_end() and not stop:
+            if before_tick is not None:
+                before_tick(simulator.simulation)
             simulator.simulation.step(catch_up if late else None)
             if plan.records and finished:
                 return True

@@ -14,7 +14,7 @@ from tandem_bringup.nodes import SIMULATOR, describe_nodes
 from tandem_bringup.pace import pace_of
 from tandem_bringup.plan import RunPlan, check_over_ros, plan_run, release_unused_folder
 from tandem_bringup.progress import output_to_stderr, say
-from tandem_bringup.runners import run_here
+from tandem_bringup.runners import BeforeTick, run_here
 from tandem_bringup.stop import StopRequest
 from tandem_core.errors import InputError
 from tandem_core.feed import announce_run, is_watched
@@ -38,10 +38,7 @@ class RunRequest:
 def run_command(request: RunRequest, stop: StopRequest, as_json: bool) -> int:
     """Run, print the result and return the exit status."""
     plan = prepare(request)
-    with output_to_stderr():
-        reached_end = _run(plan, request.processes, stop)
-        if plan.records and not (request.processes and reached_end):
-            _conclude(plan, None if reached_end else stop.reason)
+    reached_end = run_plan(plan, request.processes, stop)
     if plan.records:
         status = _print_result(plan.out, as_json)
     else:
@@ -50,6 +47,17 @@ def run_command(request: RunRequest, stop: StopRequest, as_json: bool) -> int:
         if as_json:
             print("null")
     return status if reached_end or stop.signal is None else 128 + stop.signal
+
+
+def run_plan(
+    plan: RunPlan, processes: bool, stop: StopRequest, before_tick: BeforeTick | None = None
+) -> bool:
+    """Run, and write result and report. True if the end was reached."""
+    with output_to_stderr():
+        reached_end = _run(plan, processes, stop, before_tick)
+        if plan.records and not (processes and reached_end):
+            _conclude(plan, None if reached_end else stop.reason)
+    return reached_end
 
 
 def prepare(request: RunRequest) -> RunPlan:
@@ -83,7 +91,7 @@ def _with_linked_data(scenario: Scenario, request: RunRequest) -> Scenario:
     return scenario.model_copy(update={"web": scenario.web.model_copy(update={"port": 0})})
 
 
-def _run(plan: RunPlan, processes: bool, stop: StopRequest) -> bool:
+def _run(plan: RunPlan, processes: bool, stop: StopRequest, before_tick: BeforeTick | None) -> bool:
     try:
         if stop:
             return False
@@ -92,7 +100,7 @@ def _run(plan: RunPlan, processes: bool, stop: StopRequest) -> bool:
             from tandem_bringup.processes import run_processes
 
             return run_processes(plan, stop)
-        return run_here(plan, stop, pace_of(plan, stop))
+        return run_here(plan, stop, pace_of(plan, stop), before_tick)
     except Exception as error:
         _salvage(plan, error)
         raise
