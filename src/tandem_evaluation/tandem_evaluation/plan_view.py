@@ -1,18 +1,15 @@
 """The report's map: the robot's grid under the true world and everyone's paths."""
 
-import base64
-import io
 import math
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image
-from scipy.spatial.transform import Rotation
 
 from tandem_core.frames import Array, matrix_of
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.world import Part, World
 from tandem_evaluation.bodies import body_in
+from tandem_evaluation.plan_frame import WIDTH, Frame, Layer, grid_layer
 from tandem_evaluation.recording import Recording
 from tandem_evaluation.records import Finding, ObjectChange, Placement, TaskEvent
 from tandem_evaluation.safety.zones import zones_in_force
@@ -22,38 +19,12 @@ from tandem_geometry.map_file import read_map
 from tandem_geometry.occupancy_map import OccupancyMap
 from tandem_geometry.solids import Solid, part_pose, part_solids, wall_solids
 
-WIDTH = 1000.0  # drawing units across; strokes and letters are sized in these
 MAX_PATH_POINTS = 4000
-MAX_GRID_PIXELS = 1600  # along a side
 # Metres. What lies between is drawn: high shelves, but not the lintels of doors.
 _FLOOR_LEVEL, _DRAWN_UP_TO = 0.03, {"wall": 1.4, "furniture": 2.4}
 _PATCH = 0.3  # metres
 _ROBOT_GRID = {"free": (255, 255, 255, 255), "occupied": (141, 176, 237, 255)}
 _TRUE_MAP = {"free": (0, 0, 0, 0), "occupied": (51, 60, 74, 255)}
-
-
-@dataclass(frozen=True)
-class Frame:
-    """The rectangle of the world that is shown, from its lower to its upper corner."""
-
-    low: Array
-    high: Array
-
-    @property
-    def scale(self) -> float:
-        """Drawing units a metre."""
-        return WIDTH / float(self.high[0] - self.low[0])
-
-    @property
-    def height(self) -> float:
-        return self.scale * float(self.high[1] - self.low[1])
-
-    def place(self, points: Array) -> Array:
-        """World points (..., 2) in the drawing, whose y runs down."""
-        return np.asarray((points - (self.low[0], self.high[1])) * (self.scale, -self.scale))
-
-    def points(self, points: Array) -> str:
-        return " ".join(f"{x:.1f},{y:.1f}" for x, y in self.place(points).tolist())
 
 
 @dataclass(frozen=True)
@@ -78,16 +49,6 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Layer:
-    """A grid as a PNG address, its size in pixels, and the SVG matrix that puts it in place."""
-
-    address: str
-    width: int
-    height: int
-    matrix: str
-
-
-@dataclass(frozen=True)
 class PlanView:
     """All that the template draws. `bar` is the scale bar."""
 
@@ -103,10 +64,6 @@ class PlanView:
         return any(item.kind == kind for item in self.areas + self.lines + self.marks)
 
 
-def data_address(media_type: str, data: bytes) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
-
-
 def plan_view(recording: Recording, scenario: Scenario, score: Score) -> PlanView:
     world = scenario.world
     true_map = read_map(world.map) if world.map is not None else None
@@ -115,8 +72,8 @@ def plan_view(recording: Recording, scenario: Scenario, score: Score) -> PlanVie
     bar_metres = 10 ** math.floor(math.log10(WIDTH / 4 / frame.scale))
     return PlanView(
         height=frame.height,
-        robot_grid=_layer(robot_grid, frame, _ROBOT_GRID),
-        true_map=_layer(true_map, frame, _TRUE_MAP),
+        robot_grid=grid_layer(robot_grid, frame, _ROBOT_GRID),
+        true_map=grid_layer(true_map, frame, _TRUE_MAP),
         areas=_areas(recording, scenario, frame),
         lines=[*_paths(score, frame), *_bodies(recording, frame)],
         marks=_marks(recording, scenario, score, frame),
@@ -159,34 +116,6 @@ def _corners(grid: OccupancyMap) -> Array:
     return grid.origin.apply(cells * grid.resolution)
 
 
-def _layer(
-    grid: OccupancyMap | None, frame: Frame, colors: dict[str, tuple[int, int, int, int]]
-) -> Layer | None:
-    """The part of a grid that lies in the frame. Pixel (0, 0) is its first cell."""
-    if grid is None:
-        return None
-    corners = np.array([frame.low, frame.high, *np.where(np.eye(2), frame.low, frame.high)])
-    seen = grid.coordinates(corners)
-    size = (grid.width, grid.height)
-    left, bottom = np.clip(np.floor(seen.min(axis=0)), 0, size).astype(int).tolist()
-    right, top = np.clip(np.ceil(seen.max(axis=0)), 0, size).astype(int).tolist()
-    if right <= left or top <= bottom:
-        return None
-    window = np.s_[bottom:top, left:right]
-    shades = grid.free[window].astype(np.uint8) + 2 * grid.occupied[window].astype(np.uint8)
-    step = math.ceil(max(shades.shape) / MAX_GRID_PIXELS)
-    for axis in (0, 1):
-        shades = np.maximum.reduceat(shades, np.arange(0, shades.shape[axis], step), axis=axis)
-    image = Image.fromarray(shades)
-    image.putpalette([0, 0, 0, 0, *colors["free"], *colors["occupied"]], rawmode="RGBA")
-    png = io.BytesIO()
-    image.save(png, format="PNG")
-    cells = np.array([(0, 0), (step, 0), (0, step)]) + np.array([left, bottom])
-    origin, across, up = frame.place(grid.origin.apply(cells * grid.resolution))
-    matrix = " ".join(f"{value:.5f}" for value in (*(across - origin), *(up - origin), *origin))
-    return Layer(data_address("image/png", png.getvalue()), image.width, image.height, matrix)
-
-
 def _areas(recording: Recording, scenario: Scenario, frame: Frame) -> list[Line]:
     def drawn(kind: str, solids: list[Solid], title: str = "") -> list[Line]:
         return [
@@ -227,8 +156,7 @@ def _last_poses(recording: Recording) -> dict[str, Array]:
     poses = {it.name: matrix_of(it.row()) for it in recording.table(Placement)}
     for name, row in zip(last.names, last.poses[0], strict=True):
         if np.isfinite(row).all() and row[3:].any():
-            poses[name] = np.eye(4)
-            poses[name][:3] = np.column_stack([Rotation.from_quat(row[3:]).as_matrix(), row[:3]])
+            poses[name] = matrix_of(row)
     return poses
 
 

@@ -16,7 +16,7 @@ from tandem_core.errors import RunError
 from tandem_core.feed import feed_for
 from tandem_core.frames import Array, Pose2
 from tandem_core.scenario import Scenario
-from tandem_evaluation import records
+from tandem_evaluation import layout, records
 from tandem_evaluation.durable_file import DurableFile
 from tandem_evaluation.records import Activity, Alert, Effort, Finding, Record
 from tandem_geometry.arms.assembly import assembled_urdf
@@ -96,7 +96,7 @@ class Recorder:
         """In a run with an arm controller: a contact for each direction in which the two touch."""
         kept: list[list[float]] = []
         for position, (x, y, z) in zip(positions.tolist(), normals.tolist(), strict=False):
-            if all(abs(x * u + y * v + z * w) < records.SAME_FACE for u, v, w in kept):
+            if all(abs(x * u + y * v + z * w) < layout.SAME_FACE for u, v, w in kept):
                 kept.append([x, y, z])
                 self.add_contact(seconds, a, b, position)
         self._batch.rows["contacts/normals"] += kept
@@ -161,23 +161,23 @@ class Recorder:
 
 def _lay_out(file: h5py.File, scenario: Scenario, figures: Sequence[Figure]) -> None:
     file.attrs.update(
-        format=records.FORMAT,
-        format_version=records.FORMAT_VERSION,
+        format=layout.FORMAT,
+        format_version=layout.FORMAT_VERSION,
         scenario=scenario.name.replace("\0", ""),
         seed=scenario.seed,
         tick_s=scenario.physics.tick,
         wall_seconds=0.0,
         end_reason="",
     )
-    _add_table(file, "states/index", records.STATE_INDEX)
-    _add_table(file, "states/casts", records.TEXT)
+    _add_table(file, "states/index", layout.STATE_INDEX)
+    _add_table(file, "states/casts", layout.TEXT)
     _add_table(file, "states/poses", "<f8", 7)
-    _add_table(file, "contacts/events", records.CONTACT)
-    _add_table(file, "contacts/names", records.TEXT)
+    _add_table(file, "contacts/events", layout.CONTACT)
+    _add_table(file, "contacts/names", layout.TEXT)
     if scenario.arm_controller:
         _add_table(file, "contacts/normals", "<f4", 3)
     for kind, name in records.TABLES.items():
-        _add_table(file, name, records.table_dtype(kind))
+        _add_table(file, name, layout.table_dtype(kind))
     file.create_group("robots")
     for robot in scenario.robots:
         _add_table(file, f"robots/{robot}/twists", "<f8", 6)
@@ -185,10 +185,10 @@ def _lay_out(file: h5py.File, scenario: Scenario, figures: Sequence[Figure]) -> 
     for name, arm in scenario.arms.items():
         joints = [joint.name for joint in assembled_urdf(arm).movable_joints()]
         _add_table(file, f"arms/{name}/joint_states", "<f8", 1 + 3 * len(joints))
-        file[f"arms/{name}/joints"] = np.array(joints, dtype=records.TEXT)
+        file[f"arms/{name}/joints"] = np.array(joints, dtype=layout.TEXT)
     file.create_group("people")
     for figure in figures:
-        file[f"people/{figure.name}/capsules"] = records.capsule_rows(figure.segments)
+        file[f"people/{figure.name}/capsules"] = layout.capsule_rows(figure.segments)
         file[f"people/{figure.name}"].attrs["root_segment"] = figure.segments[0].name
 
 
@@ -210,14 +210,14 @@ def _arrays(batch: _Batch, robots: Sequence[str]) -> dict[str, Any]:
     arrays: dict[str, Any] = {name: rows for name, rows in batch.rows.items() if rows}
     if batch.states:
         index, poses, twists = zip(*batch.states, strict=True)
-        arrays["states/index"] = np.array(list(index), dtype=records.STATE_INDEX)
+        arrays["states/index"] = np.array(list(index), dtype=layout.STATE_INDEX)
         arrays["states/poses"] = np.frombuffer(b"".join(poses)).reshape(-1, 7)
         by_robot = np.frombuffer(b"".join(twists)).reshape(len(index), len(robots), 6)
         for number, robot in enumerate(robots):
             arrays[f"robots/{robot}/twists"] = by_robot[:, number]
     for kind, name in records.TABLES.items():
         if of_kind := [record for record in batch.records if type(record) is kind]:
-            arrays[name] = records.table_rows(kind, of_kind)
+            arrays[name] = layout.table_rows(kind, of_kind)
     return arrays
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from tandem_core.errors import InputError
 from tandem_core.frames import Array, Pose2
-from tandem_evaluation import records
+from tandem_evaluation import layout, records
 from tandem_evaluation.records import Record
 from tandem_geometry.occupancy_map import OccupancyMap
 
@@ -43,6 +43,15 @@ def hash_states(digest: Any, ticks: Array, names: Sequence[str], numbers: Array)
     digest.update(np.concatenate([counts, casts, rows], axis=1).tobytes())
 
 
+def recording_in(folder: Path) -> Path:
+    """The run.h5 of a run's folder, which the user may also name by that file."""
+    path = folder if folder.name == "run.h5" else folder / "run.h5"
+    if not path.is_file():
+        cause = "holds no run.h5" if folder.is_dir() else "is no folder"
+        raise InputError(f"{cause}; give the folder of a run", folder)
+    return path
+
+
 class Recording:
     """An open run.h5. World states are read in blocks, so a run of any length fits in memory."""
 
@@ -54,10 +63,10 @@ class Recording:
             raise InputError(cause, path) from None
         self.path, attributes = path, dict(self._file.attrs)
         version = attributes.get("format_version", 1)
-        if attributes.get("format") != records.FORMAT or version > records.FORMAT_VERSION:
+        if attributes.get("format") != layout.FORMAT or version > layout.FORMAT_VERSION:
             self._file.close()
             newer = f"has format version {version}, which needs a newer Tandem"
-            is_ours = attributes.get("format") == records.FORMAT
+            is_ours = attributes.get("format") == layout.FORMAT
             raise InputError(newer if is_ours else "is not a Tandem recording", path)
         self.wall_seconds = float(attributes["wall_seconds"])
         self.end_reason = str(attributes["end_reason"])
@@ -101,6 +110,11 @@ class Recording:
         """For each time, the number of the last state up to it (the first, if there is none)."""
         return np.asarray(np.maximum(np.searchsorted(self.times, times + 1e-7) - 1, 0))
 
+    def names(self) -> list[str]:
+        """Those of all states, each once."""
+        casts = map(json.loads, self._file["states/casts"][:])
+        return list(dict.fromkeys(name for cast in casts for name in cast))
+
     def _names(self, number: int) -> list[str]:
         return list(json.loads(self._file["states/casts"][self._index["cast"][number]]))
 
@@ -129,12 +143,12 @@ class Recording:
         """Rows of time, x, y and yaw."""
         return np.asarray(self._file["robots"][robot]["estimated_poses"][:])
 
+    def joint_names(self, arm: str) -> list[str]:
+        return list(self._file[f"arms/{arm}/joints"].asstr())
+
     def joint_states(self, arm: str) -> Iterator[tuple[list[str], Array]]:
         """The joints' names, and blocks of shape (ticks, 3, joints): position, velocity, effort."""
-        names, rows = (
-            list(self._file[f"arms/{arm}/joints"].asstr()),
-            self._file[f"arms/{arm}/joint_states"],
-        )
+        names, rows = self.joint_names(arm), self._file[f"arms/{arm}/joint_states"]
         for start in range(0, len(rows), _BLOCK_ROWS):
             yield names, rows[start : start + _BLOCK_ROWS, 1:].reshape(-1, 3, len(names))
 
@@ -151,7 +165,7 @@ class Recording:
         return OccupancyMap(stored[:], resolution, origin, _FREE_UP_TO, _OCCUPIED_FROM)
 
     def capsules(self, person: str) -> Array:
-        """Rows of `records.CAPSULE`."""
+        """Rows of `layout.CAPSULE`."""
         return np.asarray(self._file["people"][person]["capsules"][:])
 
     def root_of(self, person: str) -> str:
@@ -163,7 +177,7 @@ class Recording:
         return list(self._file["contacts/names"].asstr()[:])
 
     def contacts(self) -> Iterator[Array]:
-        """Blocks of rows of `records.CONTACT`."""
+        """Blocks of rows of `layout.CONTACT`."""
         events = self._file["contacts/events"]
         for start in range(0, len(events), _BLOCK_ROWS):
             yield events[start : start + _BLOCK_ROWS]

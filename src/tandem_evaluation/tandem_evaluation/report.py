@@ -11,7 +11,8 @@ from tandem_evaluation.arms.figures import COLORS, activity_bars
 from tandem_evaluation.assembly.figures import assembly_charts
 from tandem_evaluation.ergonomics.figures import strain_figures
 from tandem_evaluation.impacts import figures as impacts
-from tandem_evaluation.plan_view import WIDTH, data_address, plan_view
+from tandem_evaluation.plan_frame import WIDTH, data_address
+from tandem_evaluation.plan_view import plan_view
 from tandem_evaluation.productivity import figures as productivity
 from tandem_evaluation.recording import Recording
 from tandem_evaluation.records import Alert, Finding, Utterance

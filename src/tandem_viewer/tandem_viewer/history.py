@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from tandem_core.frames import Array
-from tandem_evaluation import records
+from tandem_evaluation import layout
 from tandem_evaluation.recording import Recording, States
 
 # Ten minutes at the usual tick.
@@ -92,7 +92,7 @@ class LiveHistory:
 class RecordedHistory:
     def __init__(self, recording: Recording) -> None:
         self._recording, self._names = recording, recording.collision_names()
-        self._contacts = np.concatenate([np.empty(0, records.CONTACT), *recording.contacts()])
+        self._contacts = np.concatenate([np.empty(0, layout.CONTACT), *recording.contacts()])
 
     @property
     def end(self) -> float:

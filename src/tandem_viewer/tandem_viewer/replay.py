@@ -9,7 +9,7 @@ import numpy as np
 
 from tandem_core.errors import InputError
 from tandem_core.scenario.loader import load_scenario
-from tandem_evaluation.recording import Recording
+from tandem_evaluation.recording import Recording, recording_in
 from tandem_evaluation.scoring import score
 from tandem_viewer.frames import Frames
 from tandem_viewer.highlights import highlights
@@ -37,11 +37,7 @@ def verdict_in(folder: Path) -> Json | None:
 
 class Replay:
     def __init__(self, folder: Path, meshes: Meshes) -> None:
-        folder = folder.parent if folder.is_file() and folder.name == "run.h5" else folder
-        if not (folder / "run.h5").is_file():
-            cause = "holds no run.h5" if folder.is_dir() else "is no folder"
-            raise InputError(f"{cause}; give the folder of a run", folder)
-        self.folder = folder
+        self.folder = folder = recording_in(folder).parent
         with ExitStack() as stack:
             recording = stack.enter_context(Recording(folder / "run.h5"))
             if not len(recording.times):

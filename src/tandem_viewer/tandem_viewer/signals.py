@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 from tandem_core.frames import Array
 from tandem_core.scenario import Scenario
 from tandem_core.separation import Protection
-from tandem_evaluation import records
+from tandem_evaluation import layout, records
 from tandem_evaluation.bodies import body_in
 from tandem_evaluation.ergonomics.bands import METHODS, Method
 from tandem_evaluation.ergonomics.posture import posture_from
@@ -35,7 +35,7 @@ class Signals:
     ) -> None:
         self._scenario, self._scenery = scenario, scenery
         self._history, self._ledger = history, ledger
-        self._capsules = {name: records.capsule_rows(it) for name, it in scenery.segments.items()}
+        self._capsules = {name: layout.capsule_rows(it) for name, it in scenery.segments.items()}
         # For each robot, arm and person, the name in the states of what stands for it.
         self.markers = {name: name for name in scenario.robots}
         self.markers |= {name: arm.moving_links[-1] for name, arm in scenery.arms.items()}

@@ -9,8 +9,8 @@ from scipy.spatial.transform import Rotation
 
 from tandem_core.frames import Array
 from tandem_core.scenario import Scenario
+from tandem_evaluation.layout import CONTACT, SAME_FACE
 from tandem_evaluation.recording import Recording
-from tandem_evaluation.records import CONTACT, SAME_FACE
 from tandem_geometry.arms.impact_monitor import DEAD_TIME
 from tandem_geometry.arms.installed import installed_arms
 from tandem_geometry.solids import part_anchor
