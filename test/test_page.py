@@ -209,7 +209,8 @@ def test_a_part_that_is_pressed_down_is_heard_and_shows_its_force(tandem, browse
     page.choose("Speed", "0.5")
     page.press("Take T")
     page.until("state.parts.T === 'held'")
-    page.key(*["PageUp"] * 2)
+    # Half a step up, so that it meets the table in the middle of the first step down.
+    page.key(*["Shift+PageUp"] * 5)
     page.until(f"state.time > {page.read('state.time') + 0.5}")
     page.key(*["PageDown"] * 3)
     page.until("peaks.some((it) => it > 0.05)")

@@ -7,7 +7,7 @@ world:
   map: ../../worlds/maps/day_centre.yaml
 
 robots:
-  robot: {model: care_robot, camera: null, navigation: {map: world}, tour: {}}
+  robot: {model: lidar_robot, navigation: {map: world}, tour: {}}
 
 people:
   walker_1: {height: 1.78, speed: 1.1, stay: [1, 5], looks: {top: "#b5533c", hair: "#3a2a20"}}

@@ -40,10 +40,10 @@ class Head:
 
     @staticmethod
     def of(camera: Camera, urdf: Urdf) -> "Head":
-        pan, tilt = urdf.joints[camera.pan_joint], urdf.joints[camera.tilt_joint]
+        pan, tilt = (urdf.joints[name] for name in camera.head)
         fov = math.radians(camera.fov_deg)
         return Head(
-            height=float(urdf.link_pose(camera.link)[2, 3]),
+            height=float(urdf.link_pose(camera.frame)[2, 3]),
             horizontal_fov=fov,
             vertical_fov=2 * math.atan(math.tan(fov / 2) * camera.height / camera.width),
             period=1 / camera.rate,

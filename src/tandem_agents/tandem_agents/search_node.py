@@ -24,8 +24,8 @@ from tandem_agents.tree_watch import TreeWatch
 from tandem_agents.webhook import Webhook, alert_json
 from tandem_core.errors import InputError
 from tandem_core.frames import Pose2
+from tandem_geometry.base_urdf import base_urdf
 from tandem_geometry.occupancy_map import OccupancyMap
-from tandem_geometry.urdf_file import read_urdf
 from tandem_interfaces.msg import Alert, Finding, Sighting, Sightings, Speech
 from tandem_ros import convert, qos
 from tandem_ros.node import NodeSetup
@@ -43,7 +43,7 @@ class SearchNode(TaskNode):
         search, camera = self.robot.search, self.robot.camera
         if search is None or camera is None or not self.scenario.world.rooms:
             raise InputError(f"robots.{setup.robot}.search needs a camera and world.rooms")
-        self._joints = [camera.pan_joint, camera.tilt_joint]
+        self._joints = list(camera.head)
         # These come at every tick and are read at few, so they stay serialised until then.
         self._poses: deque[bytes] = deque(maxlen=1)
         self._joint_states: deque[bytes] = deque(maxlen=_HISTORY)
@@ -55,7 +55,7 @@ class SearchNode(TaskNode):
         warn = self.get_logger().warning
         self._webhook = Webhook(search.webhook, warn) if search.webhook else None
         self._connect()
-        head = Head.of(camera, read_urdf(self.robot.urdf))
+        head = Head.of(camera, base_urdf(self.robot))
         self._mission = Mission(self, self.scenario, self.robot, search, head)
         self._tree = self._grow_tree()
         self._watch = TreeWatch(str(setup.robot), "search", self._tree.root)

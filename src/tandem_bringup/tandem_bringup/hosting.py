@@ -13,6 +13,7 @@ from std_msgs.msg import String
 
 from tandem_bringup.nodes import NodeDescription
 from tandem_bringup.plan import RunPlan
+from tandem_core.scenario import Scenario
 from tandem_geometry.figure import Figure
 from tandem_ros import qos
 from tandem_ros.node import NodeSetup, TandemNode
@@ -39,7 +40,7 @@ def hosted_nodes(
 
         return build_figures(plan.scenario)
 
-    arguments = ["tandem", *NO_LOG_FILES, *ros_arguments]
+    arguments = ["tandem", *NO_LOG_FILES, *ros_arguments, *remapping(plan.scenario)]
     rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     with ExitStack() as stack:
         stack.callback(rclpy.shutdown)
@@ -56,6 +57,12 @@ def hosted_nodes(
             stack.callback(node.close)
             nodes.append(node)
         yield nodes
+
+
+def remapping(scenario: Scenario) -> list[str]:
+    """ROS's arguments for the robots' names. They hold for every node, in whatever process."""
+    rules = [rule for name, it in scenario.robots.items() for rule in it.names.rules(name)]
+    return ["--ros-args", *(word for rule in rules for word in ("--remap", rule))]
 
 
 def destroy(node: TandemNode) -> None:

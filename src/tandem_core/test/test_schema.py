@@ -7,6 +7,7 @@ from jsonschema import Draft202012Validator
 from tandem_core.resources import resource
 from tandem_core.scenario.catalogue import built_in_scenarios
 from tandem_core.scenario.loader import load_scenario, save_scenario
+from tandem_core.scenario.reference import reference_text
 from tandem_core.scenario.schema import scenario_schema
 from tandem_core.yaml_file import parse_yaml, read_yaml
 
@@ -53,9 +54,10 @@ def test_it_refuses_what_the_loader_refuses(text):
     assert faults(parse_yaml(text, "f"))
 
 
-def test_the_manual_names_every_key():
-    pages = ("scenarios", "arms", "planning", "agents", "linked_data", "process", "safety")
-    pages += ("models", "controllers", "impacts", "assembly")
-    manual = "".join(resource(f"docs/{page}.md").read_text() for page in pages)
+def test_the_reference_is_current_and_has_every_key():
+    manual = resource("docs/reference.md").read_text()
+    assert manual == reference_text() + "\n", (
+        "write it again as tandem_core.scenario.reference says"
+    )
     keys = {key for part in (PUBLISHED, *PUBLISHED["$defs"].values()) for key in part["properties"]}
     assert {key for key in keys if f"`{key}`" not in manual} == set()

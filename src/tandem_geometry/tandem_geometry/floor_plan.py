@@ -9,6 +9,7 @@ import numpy as np
 from tandem_core.errors import InputError
 from tandem_core.frames import Array, Pose2, transform
 from tandem_core.scenario import Scenario
+from tandem_geometry.cad.room import room_outline
 from tandem_geometry.grid_search import distances_from, shortest_path, straightened
 from tandem_geometry.map_file import read_map
 from tandem_geometry.occupancy_map import FREE, OCCUPIED, UNKNOWN, OccupancyMap
@@ -216,7 +217,7 @@ def _solids(scenario: Scenario) -> Iterator[Solid]:
 
 
 def _bare_floor(scenario: Scenario, footprints: list[Array]) -> OccupancyMap:
-    """The map if there is one, else the rooms, else open floor around all that is there."""
+    """The map if there is one, else the rooms or the CAD room, else open floor all around."""
     world = scenario.world
     if world.map is not None:
         grid = read_map(world.map).cropped(margin=1.0)
@@ -225,6 +226,8 @@ def _bare_floor(scenario: Scenario, footprints: list[Array]) -> OccupancyMap:
         area = grid.cells.size * grid.resolution**2
         return grid.resampled(max(RESOLUTION, math.sqrt(area / MAX_CELLS)))
     outlines = [np.array(room.outline) for room in world.rooms.values()]
+    if world.cad is not None and not outlines:
+        outlines = [room_outline(world.cad, world.wall_height)]
     poses = [body.pose for body in scenario.robots.values()]
     poses += [body.pose for body in scenario.people.values()]
     points = [(pose.x, pose.y) for pose in poses if pose is not None]

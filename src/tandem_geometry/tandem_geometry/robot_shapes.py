@@ -8,8 +8,8 @@ from tandem_core.frames import Array, transform
 from tandem_core.scenario.robot import Robot
 from tandem_geometry.arms.chain import Chain
 from tandem_geometry.arms.sphere_cover import cover
+from tandem_geometry.base_urdf import base_urdf
 from tandem_geometry.solids import Solid
-from tandem_geometry.urdf_file import read_urdf
 
 
 def balls(spheres: Array) -> list[Solid]:
@@ -19,7 +19,7 @@ def balls(spheres: Array) -> list[Solid]:
 
 def base_solids(robot: Robot) -> list[Solid]:
     """A mobile robot's collision shapes with its joints at zero. Spheres cover its meshes."""
-    urdf = read_urdf(robot.urdf)
+    urdf = base_urdf(robot)
     shapes = [
         replace(shape, pose=urdf.link_pose(name) @ shape.pose)
         for name, link in urdf.links.items()

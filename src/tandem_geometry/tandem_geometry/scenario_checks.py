@@ -19,11 +19,13 @@ from tandem_core.scenario.source import Source
 from tandem_core.scenario.values import Key, Spec
 from tandem_core.scenario.world import World
 from tandem_geometry.arm_checks import arm_occupants, check_belts, checked_arm, checked_tool
+from tandem_geometry.base_checks import check_frame_names, checked_base
 from tandem_geometry.cad.assembly_checks import check_parts
 from tandem_geometry.map_file import read_map
 from tandem_geometry.occupancy_map import OccupancyMap
 from tandem_geometry.packing import check_packing
 from tandem_geometry.placement import robot_start, tour_goals
+from tandem_geometry.solids import cad_solids
 from tandem_geometry.start_overlaps import check_overlaps, robot_occupants, world_occupants
 from tandem_geometry.urdf import Urdf
 from tandem_geometry.urdf_file import read_urdf
@@ -46,6 +48,7 @@ def check_geometry(scenario: Scenario, source: Source) -> None:
         for name, robot in scenario.robots.items()
     }
     _check_carrying_links(scenario.world, urdfs, source)
+    check_frame_names(scenario.robots, urdfs, source)
     for key, routine in _routines(scenario):
         if routine.log is not None:
             with _named_at((*key, "log"), source):
@@ -109,6 +112,9 @@ def _named_at(key: Key, source: Source) -> Iterator[None]:
 
 
 def _world_map(world: World, key: Key, source: Source) -> OccupancyMap | None:
+    """The map if there is one, once it and any CAD room have been read."""
+    with _named_at((*key, "cad"), source):
+        cad_solids(world)
     if world.map is None:
         return None
     with _named_at((*key, "map"), source):
@@ -132,15 +138,7 @@ def _checked_urdf(robot: Robot, key: Key, source: Source) -> Urdf:
     """The robot's URDF, once it is known to have every link and joint that the robot names."""
     with _named_at((*key, "urdf"), source):
         urdf = read_urdf(robot.urdf)
-    turning = [joint.name for joint in urdf.movable_joints() if joint.kind != "prismatic"]
-    for device in ("drive", "lidar", "camera", "bumper"):
-        for field, name in getattr(robot, device) or ():
-            if field == "link" and name not in urdf.links:
-                cause = f"is {name!r}, no link of {robot.urdf.name}; {suggestion(name, urdf.links)}"
-                raise source.error((*key, device, field), cause)
-            if field.endswith("_joint") and name not in turning:
-                cause = f"is {name!r}, no turning joint of {robot.urdf.name}"
-                raise source.error((*key, device, field), f"{cause}; {suggestion(name, turning)}")
+    urdf = checked_base(robot, urdf, key, source)
     if robot.navigation is not None and isinstance(robot.navigation.map, Path):
         with _named_at((*key, "navigation", "map"), source):
             read_map(robot.navigation.map)

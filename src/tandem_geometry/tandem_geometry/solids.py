@@ -145,8 +145,24 @@ def part_solids(part: Part, pose: Array) -> list[Solid]:
 
 
 def wall_solids(world: World) -> list[Solid]:
-    """The declared walls, with lintels, sills, panes and trim. Those of `world.map` are apart."""
-    return [piece for wall in world.walls.values() for piece in _wall(wall, world.wall_height)]
+    """The declared walls with their trim, and the CAD room. Those of `world.map` are apart."""
+    declared = [
+        piece for it in world.walls.values() for piece in wall_pieces(it, world.wall_height)
+    ]
+    return declared + cad_solids(world)
+
+
+def cad_solids(world: World) -> list[Solid]:
+    if world.cad is None:
+        return []
+    # That module reads meshes, and needs this one to do so.
+    from tandem_geometry.cad.room import room_boxes
+
+    boxes, placed = room_boxes(world.cad, world.wall_height), world.cad.pose.matrix()
+    return [
+        Solid("box", tuple((high - low).tolist()), placed @ transform((low + high) / 2))
+        for low, high in boxes
+    ]
 
 
 def doorways(world: World) -> list[Pose2]:
@@ -193,7 +209,7 @@ class _Panel:
     proud: float = 0.0
 
 
-def _wall(wall: Wall, height: float) -> list[Solid]:
+def wall_pieces(wall: Wall, height: float) -> list[Solid]:
     # Each end runs on by nearly half the thickness: corners close, and no two faces coincide.
     overrun = wall.thickness * 0.49
     panels = []

@@ -14,7 +14,7 @@ from tandem_core.scenario.source import Source
 from tandem_core.scenario.values import Key, dotted
 from tandem_core.scenario.world import World
 from tandem_geometry.occupancy_map import OccupancyMap
-from tandem_geometry.solids import Solid, inside, part_anchor, part_solids, wall_solids
+from tandem_geometry.solids import Solid, cad_solids, inside, part_anchor, part_solids, wall_pieces
 from tandem_geometry.urdf import Urdf
 
 TOLERANCE = 0.005  # metres of overlap that physics resolves without a jolt
@@ -45,10 +45,12 @@ def world_occupants(world: World, people: Mapping[str, Person], key: Key) -> lis
         Occupant(
             f"the wall {name}",
             (*key, "walls", name),
-            wall_solids(world.model_copy(update={"walls": {name: wall}})),
+            wall_pieces(wall, world.wall_height),
         )
         for name, wall in world.walls.items()
     ]
+    if world.cad is not None:
+        occupants.append(Occupant("the CAD room", (*key, "cad"), cad_solids(world)))
     for name, part in world.objects.items():
         anchor, pose = part_anchor(world, name)
         # Where something travels past an arm is drawn later, and its pose is not used.

@@ -112,6 +112,11 @@ class Urdf:
         carrier, parent_pose = self.carrier(joint.parent)
         return carrier, parent_pose @ joint.origin
 
+    def link_is_below(self, link: str, top: str) -> bool:
+        """Whether `link` is `top`, or hangs from it by any joints."""
+        joint = self.joint_above(link)
+        return link == top or (joint is not None and self.link_is_below(joint.parent, top))
+
     def merged(self, carrier: str) -> Link:
         """A link with the mass and shapes of all that is fixed to it."""
         inertia, visuals, collisions = MASSLESS, [], []

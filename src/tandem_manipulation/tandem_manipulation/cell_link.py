@@ -123,5 +123,5 @@ class MobileLink(CellLink):
         self._mobile.mount.locate(floor_pose(pose.pose))
 
     def _on_wish(self, twist: Twist) -> None:
-        if twist.linear.x or twist.angular.z:
+        if twist.linear.x or twist.linear.y or twist.angular.z:
             self._mobile.make_ready_to_drive()

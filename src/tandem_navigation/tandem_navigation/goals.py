@@ -15,15 +15,15 @@ LONGEST_STANDOFF = 10.0  # metres
 LEAST_GAP = 0.15
 
 
-def goal_fault(request: Any, own_frame: str) -> str | None:
+def goal_fault(request: Any, *own_frames: str) -> str | None:
     if isinstance(request, Approach.Goal):
         if not (abs(request.point.x) < FARTHEST and abs(request.point.y) < FARTHEST):
             return "its point is not finite, or beyond any map"
         fits = 0 <= request.distance <= LONGEST_STANDOFF
         return None if fits else f"its distance must be 0 to {LONGEST_STANDOFF:g} m"
     frame = request.pose.header.frame_id.lstrip("/")
-    if frame not in ("", "map", own_frame):
-        return f"its frame is '{frame}', not 'map' or '{own_frame}'"
+    if frame not in ("", "map", *own_frames):
+        return f"its frame is '{frame}', not 'map' or '{own_frames[0]}'"
     if not (np.abs(convert.pose_row(request.pose.pose)) < FARTHEST).all():
         return "its pose is not finite, or beyond any map"
     if request.behavior_tree:
@@ -40,6 +40,6 @@ def trip_of(request: Any, pose: Pose2, radius: float, now: float) -> Trip:
     length = float(np.linalg.norm(row[3:]))
     row[3:] /= length or 1.0
     goal = Pose2.from_row(row)
-    if request.pose.header.frame_id.endswith("base_footprint"):
+    if request.pose.header.frame_id.lstrip("/") not in ("", "map"):
         goal = pose @ goal
     return Trip(goal.xy, goal.yaw if length else None, now)

@@ -9,7 +9,7 @@ from sensor_msgs.msg import LaserScan
 from tandem_core.frames import Pose2
 from tandem_geometry.placement import robot_start
 from tandem_navigation.guard import Guard
-from tandem_navigation.messages import lidar_mount, scan_of, twist_message, velocity_of
+from tandem_navigation.messages import course_of, lidar_mount, scan_of, twist_message, velocity_of
 from tandem_navigation.obstacles import Velocity
 from tandem_navigation.pose_history import PoseHistory
 from tandem_navigation.restraint import Restraint
@@ -41,7 +41,9 @@ class GuardNode(TandemNode):
         self._mount = lidar_mount(self.robot)
         self._odometry = PoseHistory()
         self._correction = robot_start(self.scenario, setup.robot)
-        self._actual = Velocity()
+        self._actual, self._actual_to_the_left = Velocity(), 0.0
+        # Radians from straight ahead in which the base is to travel.
+        self._course = 0.0
         self._wanted: Velocity | None = None
         self._wanted_at = self._checked_at = -math.inf
         self._safe = self.create_publisher(Twist, "cmd_vel_safe", qos.STREAM)
@@ -49,7 +51,7 @@ class GuardNode(TandemNode):
         if self.robot.navigation is not None:
             self.create_subscription(PoseStamped, "scan_pose", self._on_scan_pose, qos.STREAM)
         self.create_subscription(LaserScan, "scan", self._on_scan, qos.STREAM)
-        self.create_subscription(Twist, "cmd_vel", self._on_command, qos.STREAM)
+        self.follow_commands("cmd_vel", self._on_command)
         Senses(self, self._guard.surroundings, self._pose_at, on_bump=self._pass_on)
         self._restraint = Restraint(self, self._pose_at, self._pass_on)
         self._slowdowns = SlowdownTopic(self, setup.robot, "guard")
@@ -65,6 +67,8 @@ class GuardNode(TandemNode):
             before.speed + SMOOTHING * (measured.speed - before.speed),
             before.turn + SMOOTHING * (measured.turn - before.turn),
         )
+        sideways = message.twist.twist.linear.y
+        self._actual_to_the_left += SMOOTHING * (sideways - self._actual_to_the_left)
         if time - self._checked_at > RECHECK + self.scenario.physics.tick:
             self._pass_on()
 
@@ -79,6 +83,8 @@ class GuardNode(TandemNode):
 
     def _on_command(self, message: Twist) -> None:
         self._wanted, self._wanted_at = velocity_of(message), self.now()
+        if self.robot.drive.kind != "differential":
+            self._course, self._wanted = course_of(message)
         self._pass_on()
 
     def _pass_on(self) -> None:
@@ -88,8 +94,15 @@ class GuardNode(TandemNode):
         if now - self._wanted_at > COMMAND_LIFE:
             self._wanted, safe, share = None, Velocity(), 1.0
         else:
-            safe = self._guard.limit(self._wanted, now, self._pose_at(now), self._actual)
-            safe, share = self._restraint.limit(now, safe)
+            # The robot is a disc, so going sideways is going ahead with its front elsewhere.
+            facing = self._pose_at(now) @ Pose2(0.0, 0.0, self._course)
+            safe = self._guard.limit(self._wanted, now, facing, self._actual_along_course())
+            safe, share = self._restraint.limit(now, safe, facing)
             share *= self._guard.yielded
         self._slowdowns.tell(share)
-        self._safe.publish(twist_message(safe))
+        self._safe.publish(twist_message(safe, self._course))
+
+    def _actual_along_course(self) -> Velocity:
+        ahead, left = self._actual.speed, self._actual_to_the_left
+        speed = ahead * math.cos(self._course) + left * math.sin(self._course)
+        return Velocity(speed, self._actual.turn)

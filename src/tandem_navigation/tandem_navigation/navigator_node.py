@@ -12,6 +12,7 @@ from sensor_msgs.msg import LaserScan
 
 from nav2_msgs.action import NavigateToPose
 from tandem_core.frames import Pose2
+from tandem_geometry.base_urdf import FOOTPRINT, base_urdf
 from tandem_interfaces.action import Approach
 from tandem_navigation.goals import goal_fault, trip_of
 from tandem_navigation.messages import lidar_mount, scan_of, twist_message
@@ -53,6 +54,7 @@ class NavigatorNode(TandemNode):
         follow_zones(self, self._navigator.surroundings.set_zones)
         warm_up_navigator(self.robot)
         self._mount = lidar_mount(self.robot)
+        self._own_frames = [self.frame(it) for it in (base_urdf(self.robot).root, FOOTPRINT)]
         self._poses = PoseHistory()
         self._scan: Scan | None = None
         self._trip: Trip | None = None
@@ -115,7 +117,7 @@ class NavigatorNode(TandemNode):
         self._scan = None
 
     def _on_goal(self, request: Any) -> GoalResponse:
-        if (fault := goal_fault(request, self.frame("base_footprint"))) is None:
+        if (fault := goal_fault(request, *self._own_frames)) is None:
             return GoalResponse.ACCEPT
         self.get_logger().warning(f"A goal was refused: {fault}")
         return GoalResponse.REJECT

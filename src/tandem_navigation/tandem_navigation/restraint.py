@@ -38,11 +38,16 @@ class Restraint:
         if self.waits_for_arm:
             node.create_subscription(Bool, f"/{arm}/folded", self._on_folded, qos.LATCHED)
 
-    def limit(self, now: float, wanted: Velocity) -> tuple[Velocity, float]:
-        """What is safe, and the share of the speed that the people in sight leave."""
+    def limit(
+        self, now: float, wanted: Velocity, facing: Pose2 | None = None
+    ) -> tuple[Velocity, float]:
+        """What is safe, and the share of the speed that the people in sight leave.
+
+        `facing` is the robot's pose, turned to where it travels if that is not ahead.
+        """
         if self.waits_for_arm or self._watch is None:
             return Velocity() if self.waits_for_arm else wanted, 1.0
-        situation = self._watch, now, self._pose_at(now), self._node.robot.radius
+        situation = self._watch, now, facing or self._pose_at(now), self._node.robot.radius
         wanted = wanted.times(share_in_sight(*situation, wanted))
         share = share_among_people(*situation, wanted)
         return wanted.times(share), share

@@ -63,6 +63,9 @@ class Slam:
         by_pose = np.array([[1, 0, -sin * step.x], [0, 1, cos * step.x], [0, 0, 1]])
         wheel_noise = np.diag(max(self._drive.odometry_noise, 0.01) ** 2 * wheel_travel)
         moved = by_pose @ self._covariance @ by_pose.T + by_wheel @ wheel_noise @ by_wheel.T
+        if self._drive.kind != "differential":
+            sideways = np.array([-sin, cos, 1 / separation])
+            moved += np.diag(max(self._drive.odometry_noise, 0.01) ** 2 * abs(step.y) * sideways**2)
         return np.asarray(moved + DISTURBANCE * max(elapsed, 0))
 
 

@@ -9,8 +9,8 @@ from geometry_msgs.msg import Point, PoseStamped
 from sensor_msgs.msg import CompressedImage, Image, JointState, PointCloud2
 
 from tandem_core.frames import Pose2
+from tandem_geometry.base_urdf import base_urdf
 from tandem_geometry.pinhole import Pinhole
-from tandem_geometry.urdf_file import read_urdf
 from tandem_interfaces.msg import Sighting, Sightings
 from tandem_perception.obstacles import obstacle_points
 from tandem_perception.people import SeenPerson, find_people
@@ -34,7 +34,7 @@ class PerceptionNode(TandemNode):
         # The frames are small, and the renderer needs the other cores.
         cv2.setNumThreads(0)
         self._camera = self.robot.camera
-        self._urdf = read_urdf(self.robot.urdf)
+        self._urdf = base_urdf(self.robot)
         self._images: dict[str, Image] = {}
         self._joints: deque[JointState] = deque(maxlen=HISTORY)
         self._poses: deque[PoseStamped] = deque(maxlen=HISTORY)
@@ -60,7 +60,7 @@ class PerceptionNode(TandemNode):
         if (joints := _nearest(self._joints, time)) is None:
             return
         angles = dict(zip(joints.name, joints.position, strict=False))
-        lens_pose = self._urdf.link_pose(self._camera.link, angles)
+        lens_pose = self._urdf.link_pose(self._camera.frame, angles)
         view = View.of(
             Pinhole.of(self._camera), lens_pose, image_pixels(color), image_pixels(depth)
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from geometry_msgs.msg import Twist
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 
@@ -12,6 +13,8 @@ from tandem_core.random_streams import random_stream
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.robot import Robot
 from tandem_geometry.figure import Figure
+from tandem_ros import qos
+from tandem_ros.stamped_commands import StampedCommands
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class TandemNode(Node):
         )
         self.setup = setup
         self.scenario = setup.scenario
+        self._stamped: list[StampedCommands] = []
 
     @property
     def robot(self) -> Robot:
@@ -52,7 +56,17 @@ class TandemNode(Node):
 
     def frame(self, link: str) -> str:
         """The tf name of one of this robot's frames."""
-        return f"{self.setup.robot}/{link}"
+        return self.robot.names.frame(str(self.setup.robot), link)
+
+    def follow_commands(self, topic: str, callback: Callable[[Twist], None]) -> None:
+        """Subscribe to velocity commands, which others may send as Twist or as TwistStamped."""
+        self.create_subscription(Twist, topic, callback, qos.STREAM)
+        self._stamped.append(StampedCommands(self, topic))
+
+    def destroy_node(self) -> None:
+        for stamped in self._stamped:
+            stamped.close()
+        super().destroy_node()
 
     def now(self) -> float:
         """Simulated seconds since the run began."""

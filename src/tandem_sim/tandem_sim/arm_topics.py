@@ -58,12 +58,15 @@ class ArmTopics:
         state.position, state.velocity, state.effort = map(floats, self._equipment.joint_states)
         self._joints.publish(state)
 
+    def _frame(self, link: str) -> str:
+        return f"{self._arm.name}/{link}"
+
     def static_transforms(self) -> list[TransformStamped]:
         arm = self._arm
         base = pose_row_of(arm.spec.pose.matrix())
         root = transform_message(base, 0.0, self._ground, f"{arm.name}/{arm.urdf.root}")
-        return [root, *fixed_transforms(arm.name, arm.urdf)]
+        return [root, *fixed_transforms(self._frame, arm.urdf)]
 
     def transforms(self, now: float) -> list[TransformStamped]:
         positions = dict(zip(self._driver.names, self._driver.positions.tolist(), strict=True))
-        return joint_transforms(self._arm.name, self._arm.urdf, positions, now)
+        return joint_transforms(self._frame, self._arm.urdf, positions, now)

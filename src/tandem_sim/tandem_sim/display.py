@@ -1,6 +1,6 @@
 """Frames and markers of the true world, for RViz."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from geometry_msgs.msg import TransformStamped, Vector3
 from std_msgs.msg import ColorRGBA
@@ -12,24 +12,24 @@ from tandem_geometry.urdf import Urdf
 from tandem_ros.convert import header, pose_message, transform_message
 from tandem_sim.scene import Scene
 
+# Gives the tf name of a link.
+Frames = Callable[[str], str]
 _TYPES = {"box": Marker.CUBE, "cylinder": Marker.CYLINDER, "ellipsoid": Marker.SPHERE}
 
 
 def joint_transforms(
-    robot: str, urdf: Urdf, positions: Mapping[str, float], now: float
+    frame: Frames, urdf: Urdf, positions: Mapping[str, float], now: float
 ) -> list[TransformStamped]:
     joints = ((urdf.joints[name], position) for name, position in positions.items())
     return [
-        transform_message(
-            pose_row_of(joint.pose(at)), now, f"{robot}/{joint.parent}", f"{robot}/{joint.child}"
-        )
+        transform_message(pose_row_of(joint.pose(at)), now, frame(joint.parent), frame(joint.child))
         for joint, at in joints
     ]
 
 
-def fixed_transforms(robot: str, urdf: Urdf) -> list[TransformStamped]:
+def fixed_transforms(frame: Frames, urdf: Urdf) -> list[TransformStamped]:
     fixed = [name for name, joint in urdf.joints.items() if joint.kind == "fixed"]
-    return joint_transforms(robot, urdf, dict.fromkeys(fixed, 0.0), 0.0)
+    return joint_transforms(frame, urdf, dict.fromkeys(fixed, 0.0), 0.0)
 
 
 def world_markers(scene: Scene) -> MarkerArray:

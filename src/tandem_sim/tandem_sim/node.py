@@ -32,7 +32,10 @@ class SimulatorNode(TandemNode):
         self._robots = {
             name: RobotTopics(self, driver) for name, driver in self.simulation.robots.items()
         }
-        roots = {it.name: f"{it.name}/{it.urdf.root}" for it in self.simulation.scene.robots}
+        roots = {
+            it.name: it.spec.names.frame(it.name, it.urdf.root)
+            for it in self.simulation.scene.robots
+        }
         self._arms = [
             ArmTopics(self, it, roots.get(it.driver.arm.spec.attach_to or "", "map"))
             for it in self.simulation.equipment.values()

@@ -9,8 +9,10 @@ from tandem_core.frames import Array, Pose2
 from tandem_core.random_streams import random_stream
 from tandem_sim.physics import Frame, Physics
 from tandem_sim.scene import RobotBody
+from tandem_sim.wheels import wheels_of
 
 COMMAND_TIMEOUT = 0.5
+STANDING = (0.0, 0.0, 0.0)
 # The head looks this far down at the start, to see what is low on the floor ahead.
 START_TILT = 0.5
 POSITION_GAIN = 30.0
@@ -25,22 +27,19 @@ class RobotDriver:
         self.name = body.name
         self._physics, self._step = physics, step
         self._drive = body.spec.drive
-        self._wheels = (self._drive.left_joint, self._drive.right_joint)
+        self._wheels = wheels_of(self._drive, body.urdf)
+        self._driven = self._drive.joints
         self._joints = {joint.name: joint for joint in body.urdf.movable_joints()}
-        # Wheels whose axis points to the right turn backwards for a positive velocity.
-        self._senses = [
-            math.copysign(1, (body.urdf.link_pose(joint.child)[:3, :3] @ joint.axis)[1])
-            for joint in (self._joints[wheel] for wheel in self._wheels)
-        ]
+        head = body.spec.camera.head if body.spec.camera else ()
         self._targets = {
             name: 0.0
             for name, joint in self._joints.items()
             # Any other joint that turns without end is a caster, and swivels freely.
-            if name not in self._wheels and (joint.kind != "continuous" or name in self._head())
+            if name not in self._driven and (joint.kind != "continuous" or name in head)
         }
-        if body.spec.camera:
-            self.aim(body.spec.camera.tilt_joint, START_TILT)
-        self._wanted, self._speeds, self._time_left = [0.0, 0.0], [0.0, 0.0], 0.0
+        if head:
+            self.aim(head[1], START_TILT)
+        self._time_left = 0.0
         self._random = {
             kind: random_stream(seed, f"{self.name}/{kind}")
             for kind in ("odometry", "scan", "color", "depth")
@@ -48,20 +47,12 @@ class RobotDriver:
         self._grain: dict[str, Array] = {}
         self.positions = self._read_joints()
         self.odometry = Pose2()
-        self.speed = self.turn_rate = 0.0
+        self.speed = self.speed_to_the_left = self.turn_rate = 0.0
 
-    def _head(self) -> tuple[str, ...]:
-        camera = self.body.spec.camera
-        return (camera.pan_joint, camera.tilt_joint) if camera else ()
-
-    def command(self, speed: float, turn_rate: float) -> None:
-        """Drive at m/s and rad/s. Beyond the limits both shrink alike, which keeps the curve."""
-        if not (math.isfinite(speed) and math.isfinite(turn_rate)):
-            speed = turn_rate = 0.0
-        drive = self._drive
-        excess = max(1.0, abs(speed) / drive.max_speed, abs(turn_rate) / drive.max_turn_rate)
-        half = turn_rate / excess * drive.wheel_separation / 2
-        self._wanted = [speed / excess - half, speed / excess + half]
+    def command(self, speed: float, turn_rate: float, to_the_left: float = 0.0) -> None:
+        """Drive at m/s and rad/s, within the limits. Only some drives heed `to_the_left`."""
+        velocity = speed, to_the_left if self._drive.wheels else 0.0, turn_rate
+        self._wheels.want(velocity if all(map(math.isfinite, velocity)) else STANDING)
         self._time_left = COMMAND_TIMEOUT
 
     def aim(self, joint: str, position: float) -> None:
@@ -73,12 +64,9 @@ class RobotDriver:
     def servo(self) -> None:
         """Run before each physics step."""
         self._time_left -= self._step
-        wanted = self._wanted if self._time_left > 0 else (0.0, 0.0)
-        changes = [goal - speed for goal, speed in zip(wanted, self._speeds, strict=True)]
-        excess = max(1.0, *(abs(c) / (self._drive.acceleration * self._step) for c in changes))
-        for side, wheel in enumerate(self._wheels):
-            self._speeds[side] += changes[side] / excess
-            spin = self._senses[side] * self._speeds[side] / self._drive.wheel_radius
+        if self._time_left <= 0:
+            self._wheels.want(STANDING)
+        for wheel, spin in zip(self._driven, self._wheels.spins(self._step), strict=True):
             self._physics.drive_joint(self.name, wheel, spin)
         gain = min(POSITION_GAIN, 1 / self._step)
         for joint, target in self._targets.items():
@@ -89,15 +77,16 @@ class RobotDriver:
     def read_encoders(self, elapsed: float) -> None:
         """Update `positions`, and integrate the wheels' noisy travel into `odometry`."""
         before, self.positions = self.positions, self._read_joints()
+        angles = [self.positions[wheel] - before[wheel] for wheel in self._driven]
         travels = []
-        for wheel, sense in zip(self._wheels, self._senses, strict=True):
-            travel = sense * (self.positions[wheel] - before[wheel]) * self._drive.wheel_radius
+        for travel in self._wheels.rim_travels(angles):
             spread = self._drive.odometry_noise * math.sqrt(abs(travel))
             travels.append(travel + spread * self._random["odometry"].standard_normal())
-        left, right = travels
-        forward, turn = (left + right) / 2, (right - left) / self._drive.wheel_separation
-        self.odometry @= Pose2(forward * math.cos(turn / 2), forward * math.sin(turn / 2), turn)
+        forward, left, turn = self._wheels.displacement(travels)
+        cos, sin = math.cos(turn / 2), math.sin(turn / 2)
+        self.odometry @= Pose2(forward * cos - left * sin, forward * sin + left * cos, turn)
         self.speed, self.turn_rate = forward / elapsed, turn / elapsed
+        self.speed_to_the_left = left / elapsed
 
     def _read_joints(self) -> dict[str, float]:
         return {joint: self._physics.joint_position(self.name, joint) for joint in self._joints}

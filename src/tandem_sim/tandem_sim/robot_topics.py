@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from geometry_msgs.msg import TransformStamped, Twist
 from nav_msgs.msg import Odometry
-from rclpy.node import Node
 from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import CameraInfo, Image, JointState, LaserScan
 from std_msgs.msg import Header, String
@@ -16,6 +15,7 @@ from tandem_core.frames import Array, pose_row_of, transform
 from tandem_geometry.pinhole import Pinhole
 from tandem_ros import qos
 from tandem_ros.convert import header, image_message, pose_message, transform_message
+from tandem_ros.node import TandemNode
 from tandem_sim.contact_messages import contacts_message
 from tandem_sim.display import fixed_transforms, joint_transforms
 from tandem_sim.physics import Contact, Frame
@@ -29,7 +29,7 @@ OPTICAL = transform((0, 0, 0), roll=-math.pi / 2, yaw=-math.pi / 2)
 class RobotTopics:
     """Publishes one robot's sensors, and takes its commands."""
 
-    def __init__(self, node: Node, driver: RobotDriver) -> None:
+    def __init__(self, node: TandemNode, driver: RobotDriver) -> None:
         self._driver = driver
         self._spec, self._urdf = driver.body.spec, driver.body.urdf
         name = driver.name
@@ -37,7 +37,7 @@ class RobotTopics:
         self._joints = node.create_publisher(JointState, f"{name}/joint_states", qos.STREAM)
         description = node.create_publisher(String, f"{name}/robot_description", qos.LATCHED)
         description.publish(String(data=self._urdf.text))
-        node.create_subscription(Twist, f"{name}/cmd_vel_safe", self._on_velocity, qos.STREAM)
+        node.follow_commands(f"{name}/cmd_vel_safe", self._on_velocity)
         if self._spec.lidar:
             self._scan = node.create_publisher(LaserScan, f"{name}/scan", qos.STREAM)
         if self._spec.camera:
@@ -51,17 +51,17 @@ class RobotTopics:
             self._bumper = node.create_publisher(ContactsState, f"{name}/bumper_states", qos.STREAM)
 
     def _on_velocity(self, twist: Twist) -> None:
-        self._driver.command(twist.linear.x, twist.angular.z)
+        self._driver.command(twist.linear.x, twist.angular.z, twist.linear.y)
 
     def _on_aim(self, command: JointState) -> None:
         camera = self._spec.camera
         assert camera is not None
-        names = command.name or (camera.pan_joint, camera.tilt_joint)
+        names = command.name or camera.head
         for joint, position in zip(names, command.position, strict=False):
             self._driver.aim(joint, position)
 
     def _frame(self, link: str) -> str:
-        return f"{self._driver.name}/{link}"
+        return self._spec.names.frame(self._driver.name, link)
 
     def publish_state(self, now: float) -> None:
         driver = self._driver
@@ -70,6 +70,7 @@ class RobotTopics:
         )
         odometry.pose.pose = pose_message(driver.odometry)
         odometry.twist.twist.linear.x = driver.speed
+        odometry.twist.twist.linear.y = driver.speed_to_the_left
         odometry.twist.twist.angular.z = driver.turn_rate
         self._odom.publish(odometry)
         positions = driver.positions
@@ -85,7 +86,7 @@ class RobotTopics:
             return
         camera = self._spec.camera
         assert camera is not None
-        taken = header(frame.time, self._frame(f"{camera.link}_optical"))
+        taken = header(frame.time, self._frame(camera.optical_frame))
         self._images[frame.kind].publish(image_message(frame.data, taken))
         if frame.kind == "color":
             self._info.publish(_camera_info(Pinhole.of(camera), taken))
@@ -94,7 +95,7 @@ class RobotTopics:
         lidar = self._spec.lidar
         assert lidar is not None
         return LaserScan(
-            header=header(frame.time, self._frame(lidar.link)),
+            header=header(frame.time, self._frame(lidar.frame)),
             angle_min=-math.pi,
             angle_max=math.pi - math.tau / lidar.rays,
             angle_increment=math.tau / lidar.rays,
@@ -108,7 +109,7 @@ class RobotTopics:
         """What the bumper feels, in the robot's frame. It cannot tell what it has met."""
         if self._spec.bumper is None:
             return
-        bumper = self._frame(self._spec.bumper.link)
+        bumper = f"{self._driver.name}/{self._spec.bumper.link}"
         own = [touch if touch.first == bumper else touch.reversed() for touch in contacts]
         to_base = Rotation.from_quat(pose[3:]).as_matrix()
         felt = [
@@ -126,17 +127,19 @@ class RobotTopics:
             self._bumper.publish(contacts_message(felt, header(now, self._frame(self._urdf.root))))
 
     def static_transforms(self) -> list[TransformStamped]:
-        transforms = fixed_transforms(self._driver.name, self._urdf)
-        if camera := self._spec.camera:
-            lens = self._frame(camera.link)
-            transforms.append(transform_message(pose_row_of(OPTICAL), 0.0, lens, f"{lens}_optical"))
+        transforms = fixed_transforms(self._frame, self._urdf)
+        camera = self._spec.camera
+        # Many URDFs have that frame themselves.
+        if camera and camera.optical_frame not in self._urdf.links:
+            lens, optical = self._frame(camera.frame), self._frame(camera.optical_frame)
+            transforms.append(transform_message(pose_row_of(OPTICAL), 0.0, lens, optical))
         return transforms
 
     def transforms(self, now: float) -> list[TransformStamped]:
         odom, base = self._frame("odom"), self._frame(self._urdf.root)
         return [
             transform_message(self._driver.odometry, now, odom, base),
-            *joint_transforms(self._driver.name, self._urdf, self._driver.positions, now),
+            *joint_transforms(self._frame, self._urdf, self._driver.positions, now),
         ]
 
 

@@ -14,6 +14,7 @@ from tandem_core.scenario.scatter import scattered
 from tandem_core.scenario.values import dotted
 from tandem_core.scenario.world import Part, World
 from tandem_geometry.arms.installed import InstalledArm, installed_arms
+from tandem_geometry.base_urdf import base_urdf
 from tandem_geometry.cad.layout import Item, lay_out
 from tandem_geometry.figure import Figure, Segment
 from tandem_geometry.floor_plan import map_walls
@@ -23,7 +24,6 @@ from tandem_geometry.placement import robot_start
 from tandem_geometry.solids import Solid, part_anchor, part_solids, wall_solids
 from tandem_geometry.travel import Timetable
 from tandem_geometry.urdf import Urdf
-from tandem_geometry.urdf_file import read_urdf
 from tandem_sim.lighting import Light, daylight
 
 MACHINE_MASS = 2000.0  # kilograms, of a belt or a travelling object
@@ -167,7 +167,7 @@ def lone_body(world: World, name: str, description: str, pose: Array) -> Body:
 
 def _robot(scenario: Scenario, name: str) -> RobotBody:
     spec = scenario.robots[name]
-    urdf = read_urdf(spec.urdf)
+    urdf = base_urdf(spec)
     links = {}
     for link in urdf.links.values():
         fixed = _fixed_to(scenario.world, f"{name}/{link.name}", np.eye(4))

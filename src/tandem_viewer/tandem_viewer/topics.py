@@ -67,7 +67,7 @@ class Topics:
         hits = np.isfinite(ranges)
         angles = (scan.angle_min + scan.angle_increment * np.arange(len(ranges)))[hits]
         points = ranges[hits, None] * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
-        lidar = base @ robot.urdf.link_pose(robot.spec.lidar.link)
+        lidar = base @ robot.urdf.link_pose(robot.spec.lidar.frame)
         return numbers(moved_by(lidar, points).ravel(), 3)
 
 

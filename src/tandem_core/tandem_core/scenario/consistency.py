@@ -13,6 +13,7 @@ from tandem_core.scenario.person import Person, Routine
 from tandem_core.scenario.process_checks import check_process
 from tandem_core.scenario.requirements import read_requirement
 from tandem_core.scenario.robot import Robot
+from tandem_core.scenario.robot_checks import check_devices, check_topic_names
 from tandem_core.scenario.scenario import Physics, Scenario
 from tandem_core.scenario.source import Source
 from tandem_core.scenario.tasks import check_actions
@@ -41,6 +42,7 @@ def check_scenario(scenario: Scenario, source: Source) -> None:
     for name, robot in scenario.robots.items():
         _check_robot(robot, ("robots", name), source)
         _check_robot_in_scenario(robot, scenario, ("robots", name), source)
+    check_topic_names(scenario.robots, source)
     check_process(scenario, source)
     check_impact_lab(scenario, source)
     check_assembly(scenario, source)
@@ -112,6 +114,11 @@ def _check_names(scenario: Scenario, source: Source) -> None:
 
 
 def _check_world(world: World, key: Key, source: Source) -> None:
+    if world.cad is not None and (
+        world.cad.pose.z or world.cad.pose.roll_deg or world.cad.pose.pitch_deg
+    ):
+        cause = "takes only x, y and yaw_deg: the floor is found, and `up` says which way is up"
+        raise source.error((*key, "cad", "pose"), cause)
     for name, wall in world.walls.items():
         _check_wall(wall, (*key, "walls", name), source)
     for name, part in world.objects.items():
@@ -231,10 +238,7 @@ def _check_robot(robot: Robot, key: Key, source: Source) -> None:
         for part in parts:
             if getattr(robot, ability) is not None and getattr(robot, part) is None:
                 raise source.error((*key, ability), f"needs the robot to have `{part}`")
-    if robot.drive.left_joint == robot.drive.right_joint:
-        raise source.error((*key, "drive", "right_joint"), "is the same as left_joint")
-    if robot.camera is not None and robot.camera.pan_joint == robot.camera.tilt_joint:
-        raise source.error((*key, "camera", "tilt_joint"), "is the same as pan_joint")
+    check_devices(robot, key, source)
     if robot.tour is not None:
         _check_range(robot.tour.leg, (*key, "tour", "leg"), source)
     if robot.search is not None and robot.search.routine is not None:

@@ -1,21 +1,31 @@
 """A robot of a scenario: its body, sensors, navigation and task."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
 from tandem_core.scenario.arm import Tracker
 from tandem_core.scenario.person import Routine
-from tandem_core.scenario.values import WEB_ADDRESS, File, Length, Point, Pose, Spec
+from tandem_core.scenario.remap import Remap
+from tandem_core.scenario.values import IF_SET, WEB_ADDRESS, File, Length, Point, Pose, Spec
+
+_OUR_NAMES = Remap()
 
 
 class Drive(Spec):
-    """A differential drive."""
+    """The wheels that move a robot."""
 
-    left_joint: str
-    right_joint: str
+    kind: Annotated[Literal["differential", "mecanum", "omni"], IF_SET] = "differential"
+    """Mecanum and omni wheels also move it sideways."""
+    left_joint: str | None = None
+    """Needed by a differential drive."""
+    right_joint: str | None = None
+    """Needed by a differential drive."""
+    wheels: Annotated[tuple[str, ...], IF_SET] = Field(default=(), max_length=16)
+    """The joints of mecanum or omni wheels, in any order."""
     wheel_radius: Length
     wheel_separation: Length
+    """Between the left and the right wheels, or across the circle of omni wheels."""
     max_speed: float = Field(default=0.5, gt=0, le=3)
     """Metres per second."""
     max_turn_rate: float = Field(default=1.5, gt=0, le=6)
@@ -25,11 +35,17 @@ class Drive(Spec):
     odometry_noise: float = Field(default=0.02, ge=0, le=0.5)
     """Standard deviation of a wheel's measured travel after one metre, in metres."""
 
+    @property
+    def joints(self) -> tuple[str, ...]:
+        return self.wheels or (str(self.left_joint), str(self.right_joint))
+
 
 class Lidar(Spec):
     """A planar scanner that sees all round."""
 
     link: str
+    pose: Pose | None = None
+    """An offset from the link, for a URDF that has none for the sensor."""
     rays: int = Field(default=360, ge=16, le=4096)
     rate: float = Field(default=10.0, gt=0, le=100)
     """Scans per second, rounded to a whole number of ticks."""
@@ -37,14 +53,20 @@ class Lidar(Spec):
     noise: float = Field(default=0.01, ge=0, le=1)
     """Standard deviation in metres."""
 
+    @property
+    def frame(self) -> str:
+        return self.link if self.pose is None else f"{self.link}_lidar"
+
 
 class Camera(Spec):
-    """A colour and depth camera on a pan-tilt head."""
+    """A colour and depth camera, fixed or on a pan-tilt head."""
 
     link: str
     """Looks along this link's x axis."""
-    pan_joint: str
-    tilt_joint: str
+    pose: Pose | None = None
+    """An offset from the link, for a URDF that has none for the sensor."""
+    pan_joint: str | None = None
+    tilt_joint: str | None = None
     """Positive tilt looks down."""
     width: int = Field(default=640, ge=64, le=1920)
     height: int = Field(default=480, ge=48, le=1440)
@@ -58,6 +80,19 @@ class Camera(Spec):
     """Standard deviation in grey levels of 255."""
     depth_noise: float = Field(default=0.001, ge=0, le=0.1)
     """Standard deviation at 1 m in metres. It grows with the square of the distance."""
+
+    @property
+    def frame(self) -> str:
+        return self.link if self.pose is None else f"{self.link}_camera"
+
+    @property
+    def optical_frame(self) -> str:
+        return f"{self.frame}_optical"
+
+    @property
+    def head(self) -> tuple[str, ...]:
+        """The pan and the tilt joint, or none for a fixed camera."""
+        return (self.pan_joint, self.tilt_joint) if self.pan_joint and self.tilt_joint else ()
 
 
 class Bumper(Spec):
@@ -126,11 +161,16 @@ class Robot(Spec):
     navigation: Navigation | None = None
     search: Search | None = None
     tour: Tour | None = None
+    remap: Remap | None = None
 
     @field_validator("tracker")
     @classmethod
     def _if_present(cls, tracker: Tracker | None) -> Tracker | None:
         return tracker if tracker and tracker.present else None
+
+    @property
+    def names(self) -> Remap:
+        return self.remap or _OUR_NAMES
 
     @property
     def renders(self) -> bool:

@@ -17,7 +17,16 @@ WEB_ADDRESS = r"^https?://[^\s/]\S*$"
 HOST = r"^(\[[0-9A-Fa-f:]+\]|[A-Za-z0-9_.-]+)(:[0-9]{1,5})?$"
 METRIC = r"^[a-z][a-z0-9]*(_[a-z0-9]+)+$"
 CLICK_ADDRESS = r"^(tcp://[A-Za-z0-9_.*-]+:[0-9]{1,5}|ipc://.{1,100})$"
+_ROS_WORDS = r"[A-Za-z](_?[A-Za-z0-9])*(/[A-Za-z](_?[A-Za-z0-9])*)*"
+TOPIC = rf"^/?{_ROS_WORDS}$"
+NAMESPACE = rf"^/?({_ROS_WORDS})?$"
+FRAME = r"^[A-Za-z0-9_][A-Za-z0-9_./-]*$"
+FRAME_PREFIX = r"^([A-Za-z0-9_][A-Za-z0-9_./-]*)?$"
 PATTERN_MEANINGS = {
+    TOPIC: "a topic is words of A-Z, a-z, digits and single underscores, such as /base/scan",
+    NAMESPACE: "a namespace is / or words of A-Z, a-z, digits and underscores, such as /amr_1",
+    FRAME: "a frame holds A-Z, a-z, digits, _ . / and -, and does not start with /",
+    FRAME_PREFIX: 'a prefix holds A-Z, a-z, digits, _ . / and -, such as amr_1/, or is ""',
     CLICK_ADDRESS: "an address is written as tcp://127.0.0.1:5555 or ipc:///tmp/click",
     METRIC: "a count has two or more words in lower case, such as kits_packed",
     _NAME: "a name starts with a letter and holds only A-Z, a-z, digits and single underscores",
@@ -25,6 +34,13 @@ PATTERN_MEANINGS = {
     _CLOCK_TIME: "a time is written as HH:MM, from 00:00 to 23:59",
     WEB_ADDRESS: "a web address starts with http:// or https://",
     HOST: "a host is a name or an address, with or without a port, such as localhost:4203",
+}
+PATTERN_NAMES = {
+    _NAME: "name",
+    _COLOR: "colour",
+    _CLOCK_TIME: "HH:MM",
+    WEB_ADDRESS: "web address",
+    TOPIC: "topic",
 }
 
 Name = Annotated[str, Field(pattern=_NAME, max_length=64)]

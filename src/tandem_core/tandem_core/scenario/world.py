@@ -189,6 +189,21 @@ class Zone(Spec):
     outline: tuple[Point, ...] = Field(min_length=3, max_length=1000)
 
 
+class CadRoom(Spec):
+    """A room or a hall from CAD. All in it is fixed, and counts as walls."""
+
+    file: File
+    """STEP, STL, OBJ or glTF."""
+    unit: Literal["m", "cm", "mm", "in"] | None = None
+    """Left out, the file's own, or else m or mm by its height."""
+    up: Literal["y", "z"] | None = None
+    """Left out, y for glTF and z for the others."""
+    pose: Pose = Pose()
+    """Where its origin is, and its `yaw_deg`. Its floor is found, and put at z = 0."""
+    cell: float = quantity("m", 0.05, ge=0.01, le=0.5)
+    """Slanted and round surfaces become steps of this size."""
+
+
 class World(Spec):
     """Everything that is neither robot nor person."""
 
@@ -196,6 +211,7 @@ class World(Spec):
     """A catalogue name or a model file. Keys given here override the model's."""
     map: File | None = None
     """A ROS map (its YAML file) whose occupied cells are raised as walls."""
+    cad: CadRoom | None = None
     wall_height: Length = 2.4
     walls: dict[Name, Wall] = Field(default_factory=dict)
     rooms: dict[Name, Room] = Field(default_factory=dict)

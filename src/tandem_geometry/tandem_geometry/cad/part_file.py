@@ -56,7 +56,7 @@ def read_part(file: Path, unit: str | None = None) -> CadPart:
 
     if unit is not None and unit not in UNITS:
         raise InputError(f"there is no unit {unit[:80]!r}; {suggestion(unit, UNITS)}", file)
-    read = _from_step if file.suffix.lower() in STEP_ENDINGS else _from_mesh
+    read = read_step if file.suffix.lower() in STEP_ENDINGS else _from_mesh
     vertices, faces, unit, unit_from = read(file, unit)
     size = np.ptp(vertices[faces.ravel()], axis=0).max()
     if not 1e-6 <= size <= 10_000:
@@ -96,7 +96,7 @@ def _from_mesh(file: Path, unit: str | None) -> tuple[Array, Array, str, str]:
     return UNITS[unit] * np.asarray(mesh.vertices), np.asarray(mesh.faces), unit, unit_from
 
 
-def _from_step(file: Path, unit: str | None) -> tuple[Array, Array, str, str]:
+def read_step(file: Path, unit: str | None) -> tuple[Array, Array, str, str]:
     """Open CASCADE makes the triangles, in metres."""
     data = read_bytes(file, SIZE_LIMIT)
     if b"ISO-10303-21" not in data[:2000]:

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from tandem_core.frames import Array, Pose2
+from tandem_geometry.base_urdf import base_urdf
 from tandem_geometry.floor_plan import map_walls
 from tandem_geometry.map_file import read_map
 from tandem_geometry.solids import Solid, moving_solids, wall_solids
-from tandem_geometry.urdf_file import read_urdf
 from tandem_human import quaternions
 from tandem_human.behaviour.scene import Scene
 from tandem_human.body import skeleton
@@ -78,7 +78,7 @@ class Surroundings:
     def _robot_solids(self, name: str) -> list[Solid]:
         """Its links at rest or, if it has meshes, the cylinder that holds it."""
         robot = self._scene.scenario.robots[name]
-        urdf = read_urdf(robot.urdf)
+        urdf = base_urdf(robot)
         pieces = [(link, shape) for link, each in urdf.links.items() for shape in each.collisions]
         solids = [
             Solid(shape.kind, shape.size, urdf.link_pose(link) @ shape.pose)

@@ -14,6 +14,7 @@ import numpy as np
 
 from tandem_core.frames import Array
 from tandem_core.materials import Surface
+from tandem_geometry.base_urdf import rollers_of
 from tandem_geometry.inertia import MASSLESS
 from tandem_geometry.solids import Solid
 from tandem_geometry.urdf import Joint, Mesh, Urdf
@@ -53,6 +54,8 @@ def add_robot(world: Element, scene: Scene, index: int, folder: Path) -> Element
             add(visual, "visibility_flags", own_bit)
     for joint in robot.urdf.movable_joints():
         add_joint(model, robot.urdf, joint)
+    if robot.spec.drive.wheels:
+        _add_rollers(links, robot)
 
     def add_sensor(name: str, kind: str, link: str, rate: float) -> Element:
         carrier, pose = robot.urdf.carrier(link)
@@ -63,7 +66,7 @@ def add_robot(world: Element, scene: Scene, index: int, folder: Path) -> Element
         return sensor
 
     if lidar := robot.spec.lidar:
-        rays = add(add_sensor("scan", "gpu_lidar", lidar.link, lidar.rate), "lidar")
+        rays = add(add_sensor("scan", "gpu_lidar", lidar.frame, lidar.rate), "lidar")
         add(rays, "scan/horizontal/samples", lidar.rays)
         add(rays, "scan/horizontal/min_angle", -math.pi)
         add(rays, "scan/horizontal/max_angle", math.pi - math.tau / lidar.rays)
@@ -71,7 +74,7 @@ def add_robot(world: Element, scene: Scene, index: int, folder: Path) -> Element
         add(rays, "range/max", lidar.range)
         add(rays, "visibility_mask", ALL_VISIBLE & ~own_bit)
     if camera := robot.spec.camera:
-        lens = add(add_sensor("camera", "rgbd_camera", camera.link, camera.rate), "camera")
+        lens = add(add_sensor("camera", "rgbd_camera", camera.frame, camera.rate), "camera")
         add(lens, "horizontal_fov", math.radians(camera.fov_deg))
         add(lens, "image/width", camera.width)
         add(lens, "image/height", camera.height)
@@ -80,6 +83,16 @@ def add_robot(world: Element, scene: Scene, index: int, folder: Path) -> Element
         add(lens, "depth_camera/clip/near", NEAR_CLIP)
         add(lens, "depth_camera/clip/far", camera.range)
     return model
+
+
+def _add_rollers(links: Mapping[str, Element], robot: RobotBody) -> None:
+    """Friction along one direction only, which turns with the base and not with the wheel."""
+    urdf, drive = robot.urdf, robot.spec.drive
+    for wheel, grip in zip(drive.wheels, rollers_of(urdf, drive).grips, strict=True):
+        for friction in links[urdf.joints[wheel].child].findall("collision/surface/friction/ode"):
+            friction.remove(friction.findall("mu2")[0])
+            add(friction, "mu2", 0)
+            add(friction, "fdir1", (*grip, 0), **{"gz:expressed_in": urdf.root})
 
 
 def add_link(

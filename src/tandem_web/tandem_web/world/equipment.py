@@ -12,7 +12,7 @@ from sensor_msgs.msg import CameraInfo, JointState, LaserScan
 
 from gazebo_msgs.msg import ContactsState
 from tandem_geometry.arms.assembly import assembled_urdf
-from tandem_geometry.urdf_file import read_urdf
+from tandem_geometry.base_urdf import base_urdf
 from tandem_rdf.vocabulary import ROS, TD
 from tandem_ros import qos
 from tandem_ros.goals import Goals, abilities_of
@@ -88,7 +88,7 @@ class Equipment:
     def _add_joints(self, entity: Resource, body: str) -> None:
         scenario = self._node.scenario
         arm = scenario.arms.get(body)
-        urdf = assembled_urdf(arm) if arm else read_urdf(scenario.robots[body].urdf)
+        urdf = assembled_urdf(arm) if arm else base_urdf(scenario.robots[body])
         joints, parent = {}, component(entity, "joints")
         for joint in urdf.movable_joints():
             name = quote(joint.name, safe="").replace(".", "%2E")

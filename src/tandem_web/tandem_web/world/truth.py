@@ -6,7 +6,7 @@ import numpy as np
 
 from tandem_core.frames import Array
 from tandem_core.scenario import Scenario
-from tandem_geometry.urdf_file import read_urdf
+from tandem_geometry.base_urdf import base_urdf
 from tandem_interfaces.msg import People, WorldState
 from tandem_rdf.vocabulary import TD
 from tandem_ros import qos
@@ -108,4 +108,4 @@ def _carrier_of(scenario: Scenario, name: str) -> tuple[str, Array]:
     if name in parts:
         return name, offset
     robot, _, link = name.partition("/")
-    return robot, read_urdf(scenario.robots[robot].urdf).link_pose(link) @ offset
+    return robot, base_urdf(scenario.robots[robot]).link_pose(link) @ offset
