@@ -63,6 +63,9 @@ def base_variables(layout: Layout) -> dict[str, str]:
     activation = json.loads((layout.root / "activation.json").read_text())
     variables = {**DEFAULTS, **without_foreign_software(os.environ), **activation, **FIXED}
     variables["TANDEM_HOME"] = str(layout.home)
+    # Without bytecode, every process compiles our libraries anew, which doubles its start.
+    if variables.pop("PYTHONDONTWRITEBYTECODE", ""):
+        variables.setdefault("PYTHONPYCACHEPREFIX", str(layout.root / "bytecode"))
     variables.setdefault("PATH", os.defpath)
     prepend(variables, "PATH", [layout.prefix / "bin"])
     prepend(variables, "AMENT_PREFIX_PATH", [layout.prefix])
