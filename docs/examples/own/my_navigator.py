@@ -9,9 +9,8 @@ from contextlib import suppress
 
 import numpy as np
 import rclpy
-from geometry_msgs.msg import PoseStamped, TwistStamped
+from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 from rclpy.action import ActionServer, CancelResponse
-from rclpy.duration import Duration
 from rclpy.executors import ExternalShutdownException
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
@@ -52,10 +51,10 @@ class MyNavigator(Node):
         handle.succeed()
         return NavigateToPose.Result()
 
-    def steer(self) -> None:
-        """Answers a new scan with one command."""
+    def steer(self) -> bool:
+        """Answers a new scan with one command. False if there was nothing to do."""
         if None in (self.scan, self.pose, self.goal):
-            return
+            return False
         scan, self.scan = self.scan, None
         east, north = self.goal.x - self.pose.position.x, self.goal.y - self.pose.position.y
         yaw = 2 * math.atan2(self.pose.orientation.z, self.pose.orientation.w)
@@ -68,6 +67,7 @@ class MyNavigator(Node):
             command.twist.angular.z = 2 * heading
             command.twist.linear.x = min(TOP_SPEED, distance) * max(math.cos(heading), 0) ** 2
         self.commands.publish(command)
+        return True
 
 
 def open_heading(scan: LaserScan, wanted: float, sight: float) -> float:
@@ -87,7 +87,8 @@ def run_freely(node: MyNavigator) -> None:
 
 
 def run_in_lockstep(node: MyNavigator) -> None:
-    ticks = []
+    ticks, passed_on = [], []
+    node.create_subscription(Twist, "cmd_vel_safe", passed_on.append, 10)
     latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
     node.create_subscription(Tick, "/tick", lambda it: ticks.append(it.tick), latched)
     acks = node.create_publisher(TickAck, "/tick_ack", 10)
@@ -106,9 +107,12 @@ def run_in_lockstep(node: MyNavigator) -> None:
         while not ticks:
             executor.spin_once()
         serve_all_that_is_ready()
-        node.steer()
-        serve_all_that_is_ready()
-        node.commands.wait_for_all_acked(Duration(seconds=1))
+        passed_on.clear()
+        if node.steer():
+            # The guard's answer shows that the command is there, and cannot be overtaken.
+            while not passed_on:
+                executor.spin_once()
+            serve_all_that_is_ready()
         acks.publish(TickAck(node="robot/my_navigator", tick=ticks.pop()))
 
 

@@ -12,11 +12,12 @@ from tandem_core.scenario.world import Part
 from tandem_geometry.arms.installed import installed_arm
 from tandem_geometry.figure import Segment
 from tandem_geometry.robot_shapes import link_spheres
-from tandem_human.behaviour.crowd import LEAD, Crowd, segment_rows
+from tandem_human.behaviour.crowd import LEAD, segment_rows
 from tandem_human.behaviour.objects import Offer
 from tandem_human.body.pose import BodyPose
 from tandem_human.body.segments import body_segments
 from tandem_human.display import body_frames, body_markers
+from tandem_human.figures import crowd_of
 from tandem_human.handling.warm_up import warm_up
 from tandem_human.motion.pose_queue import Frame
 from tandem_human.task_server import TaskServer
@@ -47,7 +48,7 @@ class PeopleNode(TandemNode):
 
     def __init__(self, setup: NodeSetup) -> None:
         super().__init__(setup)
-        self._crowd = Crowd(self.scenario)
+        self._crowd = crowd_of(self.scenario)
         tick = self.scenario.physics.tick
         self._period = max(1, round(PERIOD / tick)) * tick
         self._played = self._furniture_due = self._display_due = 0.0

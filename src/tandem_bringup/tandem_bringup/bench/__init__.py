@@ -11,6 +11,7 @@ from tandem_bringup.bench.scenario_bench import (
     bench_team_scenario,
 )
 from tandem_bringup.bench.score import Score
+from tandem_bringup.bench.start_bench import bench_start
 from tandem_bringup.bench.study_bench import bench_study
 from tandem_bringup.bench.toss_bench import bench_toss
 from tandem_bringup.bench.viewer_bench import bench_viewer
@@ -18,6 +19,7 @@ from tandem_core.errors import InputError, suggestion
 
 BENCHMARKS = {
     "apartment": bench_scenario,
+    "start": bench_start,
     "people": bench_people,
     "arm_control": bench_arm_control,
     "assembly_line": bench_arms_scenario,

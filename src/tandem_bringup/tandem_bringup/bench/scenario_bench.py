@@ -12,7 +12,7 @@ from tandem_core.errors import RunError
 
 # Several seeds, because the cost of a tick depends on what the robot sees and does.
 SEEDS = (0, 1, 2)
-SPEED_TARGET = 0.5
+SPEED_TARGET = 0.8
 MEMORY_LIMIT_MB = 2000.0
 LONG_RUN_FACTOR = 10
 FLAT_TARGET = 0.9
@@ -31,7 +31,15 @@ def bench_arms_scenario(name: str, seconds: float) -> list[Score]:
         sum(run[key] for run in runs)
         for key in ("sim_seconds", "wall_seconds", "planned_seconds", "planner_cpu_seconds")
     )
+    pairs = zip(SEEDS, runs, strict=True)
+    bare = sum(measure_apart("bare", name, n, it["sim_seconds"])["wall_seconds"] for n, it in pairs)
     return [
+        Score(
+            f"{name}.versus_bare",
+            bare / wall,
+            SPEED_TARGET,
+            {"bare_real_time_factor": simulated / bare},
+        ),
         Score(
             f"{name}.planner",
             planned / planning,

@@ -19,6 +19,7 @@ class Toss(Spec):
     target: Point = (0.0, 0.0)
     """Where the object's centre is to land, in the conveyor's frame."""
     tolerance: Length = 0.1
+    """How far from the target it may land."""
     speed: Speed = 0.3
     """At which the cup meets the object."""
 
@@ -48,7 +49,9 @@ class Grab(Spec):
     least_speed: float = quantity("m/s", 0.3, ge=0, le=3)
     """A slower meeting does not count."""
     squeeze: float = quantity("N", 30.0, gt=0, le=10_000)
+    """With which the pads hold it."""
     lift: Length = 0.2
+    """How high it is lifted."""
 
 
 class ImpactBounds(Spec):

@@ -37,12 +37,14 @@ class AssemblyPart(Spec):
     """Of the mesh. Left out, the file's own, or what its size suggests."""
     shapes: tuple[Piece, ...] = Field(default=(), max_length=200)
     material: Literal["steel", "aluminium", "brass", "plastic", "wood", "rubber"] = "steel"
+    """It gives density, friction, restitution, colour and sound."""
     density: float | None = quantity("kg/m3", None, ge=10, le=25_000)
     """Left out, the material's, as are the next three."""
     friction: float | None = Field(default=None, ge=0, le=2)
     restitution: float | None = Field(default=None, ge=0, le=0.95)
     color: Color | None = None
     fixed: bool = False
+    """True for a fixture, which nothing moves."""
     pose: Pose = Pose()
     """Of its own frame in the world. With `rests_on`, of the middle of its underside there."""
     rests_on: str | None = None
@@ -61,17 +63,22 @@ class Supports(Spec):
     """Help with assembly. The first four say what is on at the start."""
 
     sleeves: bool = False
+    """A sleeve at each free target, and a ghost once the part is in it."""
     polygons: bool = False
+    """A square before each opening, which calls `on_touch` when the tip passes."""
     magnetism: bool = False
     snap: bool = False
     snap_distance: float = quantity("m", 0.002, ge=0.00001, le=1)
     """Within it, and within `snap_angle_deg`, a part snaps in, or counts as inserted."""
     snap_angle_deg: float = Field(default=5.0, ge=0.01, le=90)
     sleeve: Literal["copy", "box"] = "box"
+    """Its shape: a box, or a copy of the part."""
     sleeve_scale: float = Field(default=3.0, ge=1, le=20)
+    """How many times larger sleeves and polygons are."""
     on_touch: str = Field(default="restrict_to_axis", max_length=200)
     """What a polygon calls: `restrict_to_axis`, `snap`, or a function of `python`."""
     python: File | None = None
+    """A file with functions for `on_touch`."""
 
 
 class Hand(Spec):
@@ -82,6 +89,7 @@ class Hand(Spec):
     scale: float = Field(default=1.0, ge=0.01, le=100)
     """Metres in the world for each metre of the handle."""
     feedback: Literal["wrench", "force", "none"] = "wrench"
+    """What the device gives: force and torque, force alone, or nothing."""
     weight: bool = True
     """Whether the part's weight is felt."""
     stiffness: float = quantity("N/m", 2000.0, ge=10, le=100_000)

@@ -17,6 +17,7 @@ class AtRest(Spec):
     objects: tuple[str, ...] | None = None
     """Left out, all loose ones."""
     speed: float = quantity("m/s", 0.001, gt=0, le=100)
+    """Below which an object rests."""
     turn_rate: float = quantity("rad/s", 0.01, gt=0, le=100)
 
 

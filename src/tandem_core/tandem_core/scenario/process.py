@@ -31,6 +31,7 @@ class Task(Spec):
     spread: float = Field(default=0.0, ge=0, le=86_400)
     """The standard deviation of `duration`."""
     distribution: Literal["lognormal", "normal", "uniform"] = "lognormal"
+    """Of its time. Normal and uniform ones are cut off at 0."""
     cycle: int = Field(default=1, ge=1, le=MAX_TASKS)
     """With a takt, it may begin one takt after the cycle before."""
     counts: str | None = Field(default=None, pattern=METRIC, max_length=64)

@@ -14,9 +14,9 @@ from tandem_core.scenario.values import PATTERN_NAMES
 _HEAD = """# Scenario reference
 
 Every key, generated from [the schema](scenario.schema.json) by `tandem_core.scenario.reference`.
-[Scenario files](scenarios.md) says how they are written and put together. A key in bold has no default,
-but may come from a model. Lengths are metres, times seconds and masses kilograms; keys in degrees end in
-`_deg`."""
+[Scenario files](scenarios.md) says how they are written and put together. A key in bold has no
+default, but may come from a model. Lengths are metres, times seconds and masses kilograms; keys in
+degrees end in `_deg`."""
 _WORDS = {"number": "number", "integer": "whole number", "boolean": "switch", "string": "text"}
 
 

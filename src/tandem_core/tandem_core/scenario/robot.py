@@ -24,6 +24,7 @@ class Drive(Spec):
     wheels: Annotated[tuple[str, ...], IF_SET] = Field(default=(), max_length=16)
     """The joints of mecanum or omni wheels, in any order."""
     wheel_radius: Length
+    """As odometry and commands take it to be."""
     wheel_separation: Length
     """Between the left and the right wheels, or across the circle of omni wheels."""
     max_speed: float = Field(default=0.5, gt=0, le=3)
@@ -44,12 +45,15 @@ class Lidar(Spec):
     """A planar scanner that sees all round."""
 
     link: str
+    """Scans in the plane of this link's x and y."""
     pose: Pose | None = None
     """An offset from the link, for a URDF that has none for the sensor."""
     rays: int = Field(default=360, ge=16, le=4096)
+    """Evenly spread, from straight behind."""
     rate: float = Field(default=10.0, gt=0, le=100)
     """Scans per second, rounded to a whole number of ticks."""
     range: Length = 12.0
+    """Of the farthest return."""
     noise: float = Field(default=0.01, ge=0, le=1)
     """Standard deviation in metres."""
 
@@ -66,10 +70,13 @@ class Camera(Spec):
     pose: Pose | None = None
     """An offset from the link, for a URDF that has none for the sensor."""
     pan_joint: str | None = None
+    """Left out with `tilt_joint`, the camera is fixed."""
     tilt_joint: str | None = None
     """Positive tilt looks down."""
     width: int = Field(default=640, ge=64, le=1920)
+    """In pixels."""
     height: int = Field(default=480, ge=48, le=1440)
+    """In pixels."""
     fov_deg: float = Field(default=70.0, ge=20, le=120)
     """Horizontal field of view."""
     rate: float = Field(default=2.5, gt=0, le=60)
@@ -135,6 +142,7 @@ class Tour(Spec):
     goals: tuple[Point, ...] = ()
     """Left out, `count` goals are drawn from the seed."""
     count: int = Field(default=4, ge=1, le=1000)
+    """Of the goals that are drawn."""
     leg: tuple[Length, Length] = (3.0, 12.0)
     """Shortest and longest way from one drawn goal to the next, in metres."""
 
@@ -145,11 +153,13 @@ class Robot(Spec):
     model: str | None = None
     """A catalogue name or a model file. Keys given here override the model's."""
     urdf: File
+    """The body, as URDF or xacro."""
     pose: Pose | None = None
-    """Where it starts. Left out, a free place is drawn from the seed."""
+    """`x`, `y` and `yaw_deg` at the start. Left out, a free place is drawn from the seed."""
     radius: Length
     """Of the circle that holds it, in metres."""
     height: Length
+    """Of the cylinder that holds it."""
     drive: Drive
     lidar: Lidar | None = None
     camera: Camera | None = None
@@ -159,8 +169,11 @@ class Robot(Spec):
     keeps_distance: bool = False
     """Whether it slows and stops, arm included, for the people that a tracker reports."""
     navigation: Navigation | None = None
+    """Mapping, localisation and path following. It needs a lidar."""
     search: Search | None = None
+    """Finding the resident. It needs navigation, a camera on a head, and rooms."""
     tour: Tour | None = None
+    """Driving to goals. It needs navigation. A robot has a search or a tour, not both."""
     remap: Remap | None = None
 
     @field_validator("tracker")

@@ -15,7 +15,9 @@ class Safety(Spec):
     intrusion: float = Field(default=0.2, ge=0, le=2)
     """Metres that a part of the body may get past the sensors unnoticed."""
     person_uncertainty: float = Field(default=0.05, ge=0, le=1)
+    """Metres, of a person's sensed position."""
     robot_uncertainty: float = Field(default=0.02, ge=0, le=1)
+    """Metres, of the robot's own position."""
     arm_braking: float = Field(default=2.5, ge=0.1, le=100)
     """Metres per second squared of a bolted arm. A mobile robot brakes as its drive does."""
     body_regions: File | None = None

@@ -162,6 +162,7 @@ class Opening(Spec):
     at: float = Field(ge=0)
     """Metres from the wall's start to the opening's middle."""
     width: Length = 0.9
+    """Along the wall."""
 
 
 class Wall(Spec):
@@ -213,6 +214,7 @@ class World(Spec):
     """A ROS map (its YAML file) whose occupied cells are raised as walls."""
     cad: CadRoom | None = None
     wall_height: Length = 2.4
+    """Of `walls` and a map's, and where a CAD room is cut off."""
     walls: dict[Name, Wall] = Field(default_factory=dict)
     rooms: dict[Name, Room] = Field(default_factory=dict)
     objects: dict[Name, Part] = Field(default_factory=dict)
