@@ -6,6 +6,7 @@ import sys
 import rclpy
 from geometry_msgs.msg import Twist, TwistStamped
 from nav_msgs.msg import Odometry
+from rclpy.duration import Duration
 from sensor_msgs.msg import Image, LaserScan
 
 from tandem_interfaces.msg import Tick, TickAck
@@ -51,6 +52,7 @@ while LAST_TICK - 10 not in ticks:
 names = [name for name, _ in node.get_topic_names_and_types() + node.get_service_names_and_types()]
 while LAST_TICK not in ticks:
     rclpy.spin_once(node)
+acks.wait_for_all_acked(Duration(seconds=5))
 print(json.dumps({"frames": frames, "parents": parents, "names": names}))
 node.destroy_node()
 rclpy.shutdown()

@@ -6,6 +6,7 @@ wait set, with two QoS event handlers for each topic, for every few callbacks.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import CoroutineType
 from typing import Any
 
@@ -170,12 +171,16 @@ class OrderedExecutor(Executor):
                 self.create_task(_finish, outcome)
 
     def _fire(self, timer: Any) -> None:
+        """rclpy would inspect the callback's signature each time, at more cost than the call."""
         try:
-            due = timer.is_ready()
+            with timer.handle:
+                if not timer.handle.is_timer_ready():
+                    return
+                timer.handle.call_timer()
         except InvalidHandle:
             return
-        if due:
-            self._start(self._take_timer(timer))
+        if isinstance(outcome := timer.callback(), CoroutineType):
+            self._start(partial(_finish, outcome))
 
     def _start(self, coroutine_function: Callable[[], Any] | None) -> None:
         if coroutine_function is not None:

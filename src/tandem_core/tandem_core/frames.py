@@ -85,8 +85,23 @@ def moved_by(pose: Array, points: Array) -> Array:
 
 
 def pose_row_of(matrix: Array) -> Array:
-    """The pose row (x, y, z, qx, qy, qz, qw) of a 4x4 transform."""
-    return np.concatenate([matrix[:3, 3], Rotation.from_matrix(matrix[:3, :3]).as_quat()])
+    """The pose row (x, y, z, qx, qy, qz, qw) of a 4x4 transform.
+
+    SciPy gives the same digits, but takes ten times as long for one matrix.
+    """
+    m = matrix.tolist()
+    trace = m[0][0] + m[1][1] + m[2][2]
+    # Starting from the largest component loses the fewest digits.
+    sizes = (m[0][0], m[1][1], m[2][2], trace)
+    if (i := sizes.index(max(sizes))) == 3:
+        turn = [m[2][1] - m[1][2], m[0][2] - m[2][0], m[1][0] - m[0][1], 1 + trace]
+    else:
+        j, k = (i + 1) % 3, (i + 2) % 3
+        turn = [0.0, 0.0, 0.0, m[k][j] - m[j][k]]
+        turn[i], turn[j], turn[k] = 1 - trace + 2 * m[i][i], m[j][i] + m[i][j], m[k][i] + m[i][k]
+    x, y, z, w = turn
+    length = math.sqrt(x * x + y * y + z * z + w * w)
+    return np.array([m[0][3], m[1][3], m[2][3], x / length, y / length, z / length, w / length])
 
 
 def matrix_of(row: Array) -> Array:
