@@ -8,29 +8,30 @@ import sys
 from typing import NoReturn
 
 from environment.layout import CHECKOUT, Layout, SetupError
-from environment.packages import install_conda, install_pclick, install_pypi
-from environment.steps import Step, complete
-from environment.variables import record_activation
-from environment.workspace import Workspace
+from environment.packages import environment_steps
+from environment.steps import complete
+from environment.workspace import Workspace, check_checkout
 
 BAD_INPUT = 2
 OUR_FAULT = 3
 
 
 def main(arguments: list[str]) -> int:
-    """Returns only on failure."""
+    """Returns only on failure, or from the doctor."""
     if arguments == ["exec"]:
-        print("usage: ./tandem exec COMMAND...", file=sys.stderr)
+        print("usage: tandem exec COMMAND...", file=sys.stderr)
         return BAD_INPUT
     signal.signal(signal.SIGTERM, _stop)
     try:
+        if arguments[:1] == ["doctor"]:
+            from environment import doctor
+
+            return doctor.main(arguments[1:])
         variables = set_up(Layout.find())
     except (SetupError, OSError) as error:
-        print(f"tandem: {error}", file=sys.stderr)
-        return OUR_FAULT
+        return give_up(error)
     except KeyboardInterrupt:
-        print("\ntandem: set-up interrupted; run the command again to resume", file=sys.stderr)
-        return 128 + signal.SIGINT
+        return interrupted()
     command = _command(arguments)
     # Python ignores these two, and a command would inherit that.
     for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
@@ -42,20 +43,22 @@ def main(arguments: list[str]) -> int:
         return BAD_INPUT
 
 
+def give_up(error: Exception) -> int:
+    print(f"tandem: {error}", file=sys.stderr)
+    print("tandem: set-up failed; the command `doctor` may tell more", file=sys.stderr)
+    return OUR_FAULT
+
+
+def interrupted() -> int:
+    print("\ntandem: interrupted; run the command again to resume", file=sys.stderr)
+    return 128 + signal.SIGINT
+
+
 def set_up(layout: Layout) -> dict[str, str]:
     """Bring the environment and the build up to date, and return the variables to run with."""
-    if os.pathsep in str(CHECKOUT):
-        raise SetupError(f"PYTHONPATH cannot hold '{CHECKOUT}'; move it to a path with no colon")
+    check_checkout()
     workspace = Workspace(layout)
-    # Stamps lie inside the environment, so that deleting it is enough to start afresh.
-    steps = [
-        Step(layout.prefix / ".conda.done", "installed", lambda: install_conda(layout)),
-        Step(layout.prefix / ".pypi.done", "installed", lambda: install_pypi(layout)),
-        Step(layout.prefix / ".pclick.done", "installed", lambda: install_pclick(layout)),
-        Step(layout.prefix / ".activation.done", "recorded", lambda: record_activation(layout)),
-        *workspace.steps(),
-    ]
-    complete(steps, layout.root / "lock")
+    complete([*environment_steps(layout), *workspace.steps()], layout.root / "lock")
     return workspace.variables()
 
 

@@ -30,12 +30,23 @@ os._exit(0)  # rattler's threads can crash the interpreter's shutdown.
 
 def find_micromamba(layout: Layout) -> list[str]:
     """The command that runs micromamba: the user's own, with its package cache, or else ours."""
-    users = shutil.which("micromamba")
-    if users and _major_version(users) >= 2:
+    users = _users_micromamba()
+    if users:
         return [users]
     folder = layout.home / "micromamba"
     complete([Step(folder / "done", MICROMAMBA, lambda: _install(folder))], folder / "lock")
     return [str(folder / "env" / "bin" / "micromamba"), f"--root-prefix={folder / 'root'}"]
+
+
+def check_installer(layout: Layout) -> None:
+    """Raises if there is no micromamba, and nothing to fetch one with."""
+    if not (_users_micromamba() or os.path.lexists(layout.home / "micromamba" / "done")):
+        _pip()
+
+
+def _users_micromamba() -> str | None:
+    program = shutil.which("micromamba")
+    return program if program and _major_version(program) >= 2 else None
 
 
 def _major_version(program: str) -> int:

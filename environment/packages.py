@@ -9,14 +9,24 @@ from pathlib import Path
 
 from environment.layout import PINS, Layout, SetupError, requirement_lines
 from environment.micromamba import CHANNEL, find_micromamba
-from environment.steps import run_logged
-from environment.variables import without_foreign_software
+from environment.steps import Step, run_logged
+from environment.variables import record_activation, without_foreign_software
 
 # That of the pinned sysroot_linux-64.
 OLDEST_GLIBC = (2, 34)
 
 
-def install_conda(layout: Layout) -> None:
+def environment_steps(layout: Layout) -> list[Step]:
+    # Stamps lie inside the environment, so that deleting it is enough to start afresh.
+    return [
+        Step(layout.prefix / ".conda.done", "installed", lambda: install_conda(layout)),
+        Step(layout.prefix / ".pypi.done", "installed", lambda: install_pypi(layout)),
+        Step(layout.prefix / ".pclick.done", "installed", lambda: install_pclick(layout)),
+        Step(layout.prefix / ".activation.done", "recorded", lambda: record_activation(layout)),
+    ]
+
+
+def check_system() -> None:
     machine = f"{platform.system()} {platform.machine()}"
     if machine != "Linux x86_64":
         raise SetupError(f"the pinned packages are for Linux x86_64, and this is {machine}")
@@ -25,6 +35,12 @@ def install_conda(layout: Layout) -> None:
         needed = ".".join(map(str, OLDEST_GLIBC))
         found = f"{library} {version}".strip() or "another C library"
         raise SetupError(f"the pinned packages need glibc {needed} or newer, and here is {found}")
+    if not shutil.which("bash", path=os.defpath):
+        raise SetupError("the pinned packages need bash, and there is none in /bin or /usr/bin")
+
+
+def install_conda(layout: Layout) -> None:
+    check_system()
     # What an interrupted attempt downloaded stays in micromamba's cache; only links are redone.
     shutil.rmtree(layout.prefix, ignore_errors=True)
     pins = requirement_lines(PINS / "conda.txt")

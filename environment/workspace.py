@@ -14,6 +14,8 @@ from environment.variables import add_prefixes, base_variables, prepend
 CMAKE_FIXES = CHECKOUT / "environment" / "wheel_targets.cmake"
 # The folders that tandem_bringup installs, one link a file.
 SHARED_FOLDERS = ("config", "launch", "urdf", "worlds")
+# It keeps a plain `colcon build` from hiding a real package behind one of compat/.
+IGNORE_MARK = "COLCON_IGNORE"
 
 
 class Workspace:
@@ -21,7 +23,7 @@ class Workspace:
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._overlays = _overlays(os.environ.get("TANDEM_OVERLAY", ""))
+        self._overlays = overlays()
         sources = CHECKOUT / "src"
         self._python = sorted(path.parent for path in sources.glob("*/setup.py"))
         ours = [path.parent for path in sources.glob("*/CMakeLists.txt")]
@@ -52,11 +54,10 @@ class Workspace:
         return variables
 
     def _installed(self, package: str) -> bool:
-        entry = f"share/ament_index/resource_index/packages/{package}"
-        return any((prefix / entry).exists() for prefix in (self._layout.prefix, *self._overlays))
+        return has_package(package, [self._layout.prefix, *self._overlays])
 
     def _message_folder(self, source: Path) -> Path:
-        files = _files(source)
+        files = [file for file in files_in(source) if file.name != IGNORE_MARK]
         names = [os.fsencode(file.relative_to(source)) for file in files]
         contents = [file.read_bytes() for file in (*files, CMAKE_FIXES)]
         return self._layout.root / "messages" / f"{source.name}-{digest(names + contents)}"
@@ -64,7 +65,8 @@ class Workspace:
     def _build_messages(self, source: Path, folder: Path) -> None:
         # From a copy, because ROS's generators cannot cope with spaces in a path. The build
         # folder of an interrupted attempt stays, and the build goes on from there.
-        shutil.copytree(source, folder / "src", dirs_exist_ok=True)
+        unmarked = shutil.ignore_patterns(IGNORE_MARK)
+        shutil.copytree(source, folder / "src", ignore=unmarked, dirs_exist_ok=True)
         fixes = shutil.copy2(CMAKE_FIXES, folder)
         options = ["--paths", "src", "--cmake-args", "-GNinja", f"-DCMAKE_PROJECT_INCLUDE={fixes}"]
         self._colcon(source.name, folder, options)
@@ -87,10 +89,28 @@ class Workspace:
         run_logged(f"building {package}", command + options, folder / "colcon.log", variables)
 
 
-def _overlays(paths: str) -> list[Path]:
+def check_checkout() -> None:
+    if os.pathsep in str(CHECKOUT):
+        raise SetupError(f"PYTHONPATH cannot hold '{CHECKOUT}'; move it to a path with no colon")
+    for name in SHARED_FOLDERS:
+        if not (CHECKOUT / name).is_dir():
+            raise SetupError(f"{CHECKOUT / name} is missing; clone or install Tandem again")
+        if (CHECKOUT / "src" / "tandem_bringup" / name).is_file():
+            raise SetupError(
+                f"src/tandem_bringup/{name} is a file in place of a link; "
+                "clone Tandem again, on a file system that has symbolic links"
+            )
+
+
+def has_package(name: str, prefixes: list[Path]) -> bool:
+    entry = f"share/ament_index/resource_index/packages/{name}"
+    return any((prefix / entry).exists() for prefix in prefixes)
+
+
+def overlays() -> list[Path]:
     """The prefixes in the user's own colcon install folders, be they merged or one per package."""
     prefixes = []
-    for path in filter(None, paths.split(os.pathsep)):
+    for path in filter(None, os.environ.get("TANDEM_OVERLAY", "").split(os.pathsep)):
         folder = Path(path).expanduser().resolve()
         if not folder.is_dir():
             raise SetupError(f"TANDEM_OVERLAY names {path}, which is not a folder")
@@ -102,10 +122,10 @@ def _overlays(paths: str) -> list[Path]:
 def _python_key(source: Path) -> str:
     """What a linked install depends on: the package's description, and which files it shares."""
     description = [(source / name).read_bytes() for name in ("package.xml", "setup.py")]
-    shared = [file for name in SHARED_FOLDERS for file in _files(source / name)]
+    shared = [file for name in SHARED_FOLDERS for file in files_in(source / name)]
     return digest(description + [os.fsencode(file) for file in shared])
 
 
-def _files(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     files = (path for path in folder.rglob("*") if "__pycache__" not in path.parts)
     return sorted(path for path in files if path.is_file())
