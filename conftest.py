@@ -20,6 +20,18 @@ settings.load_profile("tandem")
 providers._get_local_constants = lambda: providers._local_constants
 
 
+def pytest_addoption(parser):
+    parser.addoption("--fail-skipped", action="store_true", help="count a skipped test as failed")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--fail-skipped"):
+        report.outcome, report.longrepr = "failed", f"may not be skipped: {report.longrepr[2]}"
+    return report
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """The folder of real data beside the checkout, which is not ours to ship."""

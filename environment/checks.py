@@ -31,7 +31,7 @@ def main(arguments: list[str]) -> int:
     if importlib.util.find_spec("launch_testing") is None:
         _say(
             "launch_testing cannot be imported, so the launch tests are skipped; "
-            "the same checks run through --processes (see docs/running.md)"
+            "the same checks run through --processes (see docs/ros.md)"
         )
     chosen = [*PARALLEL, "-m", "not long"]
     if arguments == ["--all"]:

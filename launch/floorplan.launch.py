@@ -8,4 +8,4 @@ SETTINGS = {"map": Setting("world.map", "The YAML file of the map to raise walls
 
 
 def generate_launch_description() -> LaunchDescription:
-    return LaunchDescription(scenario_actions("floorplan", SETTINGS))
+    return LaunchDescription(scenario_actions("floorplan", SETTINGS, rviz="floorplan"))

@@ -11,4 +11,4 @@ SETTINGS = {
 
 
 def generate_launch_description() -> LaunchDescription:
-    return LaunchDescription(scenario_actions("workbench", SETTINGS))
+    return LaunchDescription(scenario_actions("workbench", SETTINGS, rviz="world"))

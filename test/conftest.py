@@ -60,8 +60,8 @@ class Tandem:
     """`tandem("check", file)` and `tandem.run("apartment", "duration=3", seed=1)` wait for the
     end; `start` and `start_run` do not. All return a Command."""
 
-    def __init__(self, folders):
-        self._folders = folders
+    def __init__(self, folders, program=(LAUNCHER,)):
+        self._folders, self._program = folders, program
         self.started = []
 
     def __call__(self, *arguments, **options):
@@ -78,7 +78,7 @@ class Tandem:
         logs = self._folders.mktemp("command")
         with (logs / "stdout").open("w") as stdout, (logs / "stderr").open("w") as stderr:
             process = subprocess.Popen(
-                [LAUNCHER, *map(str, arguments)],
+                [*self._program, *map(str, arguments)],
                 cwd=cwd or logs,
                 env=env,
                 stdin=subprocess.DEVNULL,
@@ -99,9 +99,14 @@ class Tandem:
         return command
 
 
+@pytest.fixture(scope="session")
+def tandem_program():
+    return [LAUNCHER]
+
+
 @pytest.fixture(scope="module")
-def tandem(tmp_path_factory):
-    commands = Tandem(tmp_path_factory)
+def tandem(tmp_path_factory, tandem_program):
+    commands = Tandem(tmp_path_factory, tandem_program)
     yield commands
     for process in commands.started:
         process.kill()

@@ -11,8 +11,13 @@
   <exec_depend>nav2_msgs</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
   <exec_depend>py_trees</exec_depend>
+  <exec_depend>py_trees_ros</exec_depend>
+  <exec_depend>py_trees_ros_interfaces</exec_depend>
   <exec_depend>python3-defusedxml</exec_depend>
+  <exec_depend>python3-elementpath-pip</exec_depend>
+  <exec_depend>python3-jsonpath-pip</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pyoxigraph-pip</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
@@ -22,6 +27,8 @@
   <exec_depend>tandem_interfaces</exec_depend>
   <exec_depend>tandem_rdf</exec_depend>
   <exec_depend>tandem_ros</exec_depend>
+  <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-pyperplan-pip</test_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>

@@ -15,6 +15,8 @@ setup(
             for plug_in in ("mapping", "rules", "strips")
         ]
     },
+    # Without this, colcon would look for unittest's tests.
+    extras_require={"test": ["pytest"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),

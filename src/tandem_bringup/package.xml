@@ -6,12 +6,23 @@
   <maintainer email="tandem@example.org">The Tandem project</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>ament_index_python</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>python3-aiohttp</exec_depend>
+  <exec_depend>python3-manifold3d-pip</exec_depend>
+  <exec_depend>python3-mujoco-core-pip</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pin-pink-pip</exec_depend>
+  <exec_depend>python3-pin-pip</exec_depend>
+  <exec_depend>python3-pydantic</exec_depend>
+  <exec_depend>python3-pyoxigraph-pip</exec_depend>
+  <exec_depend>python3-trimesh-pip</exec_depend>
   <exec_depend>python3-typer</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>ros2launch</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
+  <exec_depend>rviz2</exec_depend>
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>tandem_agents</exec_depend>
   <exec_depend>tandem_core</exec_depend>
@@ -29,7 +40,9 @@
   <exec_depend>tandem_studies</exec_depend>
   <exec_depend>tandem_viewer</exec_depend>
   <exec_depend>tandem_web</exec_depend>
+  <test_depend>nav2_msgs</test_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend>std_srvs</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -11,6 +11,9 @@
   <exec_depend>python3-pydantic</exec_depend>
   <exec_depend>python3-ruamel.yaml</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>xacro</exec_depend>
+  <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-jsonschema</test_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>

@@ -15,12 +15,14 @@
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>tandem_core</exec_depend>
   <exec_depend>tandem_geometry</exec_depend>
   <exec_depend>tandem_interfaces</exec_depend>
   <exec_depend>tandem_ros</exec_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend>tandem_human</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

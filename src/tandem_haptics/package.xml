@@ -9,7 +9,10 @@
   <exec_depend>gazebo_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pocketsphinx-pip</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-sdl2-pip</exec_depend>
+  <exec_depend>python3-trimesh-pip</exec_depend>
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tandem_core</exec_depend>
@@ -18,6 +21,7 @@
   <exec_depend>tandem_ros</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
+  <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>

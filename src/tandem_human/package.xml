@@ -19,7 +19,10 @@
   <exec_depend>tandem_ros</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
+  <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-opencv</test_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend>python3-trimesh-pip</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

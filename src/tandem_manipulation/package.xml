@@ -7,6 +7,9 @@
   <license>Apache-2.0</license>
 
   <exec_depend>control_msgs</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
+  <exec_depend>python3-daqp-pip</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>rclpy</exec_depend>
@@ -17,6 +20,8 @@
   <exec_depend>tandem_interfaces</exec_depend>
   <exec_depend>tandem_ros</exec_depend>
   <exec_depend>trajectory_msgs</exec_depend>
+  <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-pin-pip</test_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>

@@ -9,6 +9,8 @@ setup(
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
     package_data={NAME: ["**/*"]},
     exclude_package_data={"": ["*.pyc", "*.nbc", "*.nbi"]},
+    # Without this, colcon would look for unittest's tests.
+    extras_require={"test": ["pytest"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),

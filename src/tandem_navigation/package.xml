@@ -14,11 +14,14 @@
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
   <exec_depend>tandem_core</exec_depend>
   <exec_depend>tandem_geometry</exec_depend>
   <exec_depend>tandem_interfaces</exec_depend>
   <exec_depend>tandem_ros</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
+  <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-numba</test_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>

@@ -6,8 +6,11 @@
   <maintainer email="tandem@example.org">The Tandem project</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>python3-pyoxigraph-pip</exec_depend>
   <exec_depend>tandem_core</exec_depend>
+  <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend>python3-rdflib</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

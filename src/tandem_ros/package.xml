@@ -10,9 +10,11 @@
   <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>control_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
-  <exec_depend>nav_msgs</exec_depend>
   <exec_depend>nav2_msgs</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pydantic</exec_depend>
+  <exec_depend>python3-pyoxigraph-pip</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>rosidl_parser</exec_depend>
@@ -22,7 +24,9 @@
   <exec_depend>tandem_geometry</exec_depend>
   <exec_depend>tandem_interfaces</exec_depend>
   <exec_depend>tandem_rdf</exec_depend>
+  <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend>python3-rdflib</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -8,12 +8,14 @@
 
   <exec_depend>gazebo_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
-  <exec_depend>gz_sim_vendor</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-defusedxml</exec_depend>
+  <exec_depend>python3-gz-sim10</exec_depend>
   <exec_depend>python3-h5py</exec_depend>
+  <exec_depend>python3-mujoco-core-pip</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-protobuf</exec_depend>
+  <exec_depend>python3-pydantic</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-zmq</exec_depend>
   <exec_depend>rclpy</exec_depend>
@@ -25,7 +27,10 @@
   <exec_depend>tandem_interfaces</exec_depend>
   <exec_depend>tandem_ros</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>visualization_msgs</exec_depend>
+  <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend>python3-trimesh-pip</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -11,6 +11,10 @@
   <exec_depend>python3-aiohttp</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>
+  <exec_depend>python3-pydantic</exec_depend>
+  <exec_depend>python3-pyoxigraph-pip</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-trimesh-pip</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>tandem_agents</exec_depend>
@@ -23,6 +27,7 @@
   <exec_depend>tandem_ros</exec_depend>
   <exec_depend>tandem_sim</exec_depend>
   <exec_depend>tandem_web</exec_depend>
+  <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>

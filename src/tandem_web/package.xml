@@ -11,6 +11,9 @@
   <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-aiohttp</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pydantic</exec_depend>
+  <exec_depend>python3-pyoxigraph-pip</exec_depend>
+  <exec_depend>python3-yarl-pip</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
@@ -20,6 +23,7 @@
   <exec_depend>tandem_interfaces</exec_depend>
   <exec_depend>tandem_rdf</exec_depend>
   <exec_depend>tandem_ros</exec_depend>
+  <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>

@@ -1,4 +1,4 @@
-"""A launch_testing test of the scenarios' launch files. Run it with `launch_test`."""
+"""A launch_testing test of a launch file: launch_test under_launch.py tested:=apartment"""
 
 import sys
 import tempfile
@@ -6,8 +6,9 @@ import unittest
 from pathlib import Path
 
 from launch import LaunchDescription
-from launch.actions import IncludeLaunchDescription
-from launch_testing import parametrize, post_shutdown_test
+from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription, OpaqueFunction
+from launch.substitutions import LaunchConfiguration
+from launch_testing import post_shutdown_test, ready_to_test_action_timeout
 from launch_testing.actions import ReadyToTest
 from launch_testing.asserts import assertExitCodes
 
@@ -19,18 +20,26 @@ import live_checks
 FOLDER = tempfile.TemporaryDirectory()
 
 
-@parametrize("scenario", list(live_checks.SYSTEMS))
-def generate_test_description(scenario):
+def include(context):
+    scenario = LaunchConfiguration("tested").perform(context)
     duration, out = live_checks.SYSTEMS[scenario].duration, Path(FOLDER.name, scenario)
     arguments = {"duration": str(duration), "out": str(out), "wait_for": "observer"}
     launched = IncludeLaunchDescription(
         str(resource(f"launch/{scenario}.launch.py")), launch_arguments=arguments.items()
     )
-    return LaunchDescription([launched, ReadyToTest()])
+    return [launched]
+
+
+# A baseline run comes first, and compiles code on a new machine.
+@ready_to_test_action_timeout(live_checks.TIMEOUT)
+def generate_test_description():
+    tested = DeclareLaunchArgument("tested", choices=list(live_checks.SYSTEMS))
+    return LaunchDescription([tested, OpaqueFunction(function=include), ReadyToTest()])
 
 
 class TestWhileRunning(unittest.TestCase):
-    def test_nodes_topics_and_frames(self, launch_service, proc_info, scenario):
+    def test_nodes_topics_and_frames(self, launch_service, proc_info, test_args):
+        scenario = test_args["tested"]
         proc_info.assertWaitForStartup("recorder", timeout=live_checks.TIMEOUT)
         live_checks.check_running_system(
             scenario, int(launch_service.context.environment["ROS_DOMAIN_ID"])
@@ -43,5 +52,6 @@ class TestAfterwards(unittest.TestCase):
     def test_every_node_ended_cleanly(self, proc_info):
         assertExitCodes(proc_info)
 
-    def test_the_run_was_recorded(self, scenario):
+    def test_the_run_was_recorded(self, test_args):
+        scenario = test_args["tested"]
         live_checks.check_finished_run(scenario, Path(FOLDER.name, scenario))

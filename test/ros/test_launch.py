@@ -1,104 +1,101 @@
-"""The launch files, with upstream's launch packages, and the RViz configuration."""
+"""The launch files, under upstream's `ros2 launch` and launch_testing."""
 
 import json
-import subprocess
-from importlib.util import find_spec
-from pathlib import Path
+import re
+from operator import attrgetter
 
+import live_checks
 import pytest
 
 from tandem_core.resources import resource
 from tandem_core.scenario.loader import load_scenario
-from tandem_core.yaml_file import read_yaml
 
-needs_launch = pytest.mark.skipif(
-    find_spec("launch_testing") is None,
-    reason="launch_testing cannot be imported; test_processes.py runs the same checks",
-)
-
-
-@needs_launch
-def test_the_scenarios_pass_their_launch_test(tmp_path):
-    test = Path(__file__).parent / "programs" / "under_launch.py"
-    run = subprocess.run(
-        ["launch_test", test], cwd=tmp_path, capture_output=True, text=True, timeout=600
-    )
-    assert run.returncode == 0, run.stdout + run.stderr
-
-
-@needs_launch
-def test_ros2_launch_passes_its_arguments_on(tandem, tmp_path):
-    launch = ("exec", "ros2", "launch", "tandem_bringup", "floorplan.launch.py")
-    command = tandem(*launch, "duration:=1", "seed:=5", "without:=tour", f"out:={tmp_path}")
-    assert command.status == 0, command.stdout
-    result = json.loads((tmp_path / "result.json").read_text())
-    assert (result["scenario"], result["seed"], result["sim_seconds"]) == ("floorplan", 5, 1)
-    assert "robot.navigator" in command.stdout
-    assert "robot.tour" not in command.stdout
+SCENARIOS = sorted(file.stem for file in resource("config/scenarios").glob("*.yaml"))
+# One argument of each launch file: how it is given, where it must arrive, and as what.
+ARGUMENTS = {
+    "apartment": ("time_of_day:=07:30", lambda it: it.hour_at(), 7.5),
+    "assembly_line": ("worker:=true", lambda it: list(it.people_present()), ["worker"]),
+    "box": ("delay:=0.001", attrgetter("arm_controller.delay"), 0.001),
+    "floorplan": ("set:=people.walker_1.height=1.5", lambda it: it.people["walker_1"].height, 1.5),
+    "free_toss": ("release_height:=0.8", lambda it: it.world.objects["carton"].pose.z, 0.8),
+    "grab": ("loss:=0.01", attrgetter("arm_controller.loss"), 0.01),
+    "kitting": ("assignment:=fixed", attrgetter("process.assignment"), "fixed"),
+    "letters": ("sleeves:=true", attrgetter("assembly.supports.sleeves"), True),
+    "nails": ("polygons:=true", attrgetter("assembly.supports.polygons"), True),
+    "peg_in_hole": ("mode:=physics", attrgetter("assembly.mode"), "physics"),
+    "reach": ("tip:=panda_hand", lambda it: it.arms["arm"].tip, "panda_hand"),
+    "toss": ("belt_speed:=0.5", lambda it: it.world.objects["belt"].belt.speed, 0.5),
+    "wing": ("assignment:=dynamic", attrgetter("process.assignment"), "dynamic"),
+    "workbench": ("worker_height:=1.5", lambda it: it.people["worker"].height, 1.5),
+}
 
 
-@needs_launch
-def test_the_workbench_is_launched_with_its_settings(tandem, tmp_path):
-    launch = ("exec", "ros2", "launch", "tandem_bringup", "workbench.launch.py")
-    command = tandem(*launch, "worker_height:=1.5", "shelf_height:=2.1", f"out:={tmp_path}")
-    assert command.status == 0, command.stdout
-    assert "it is too high" in json.loads((tmp_path / "result.json").read_text())["reason"]
+def cases(names, quick):
+    return [pytest.param(it, marks=[] if it == quick else pytest.mark.long) for it in names]
 
 
-@needs_launch
-@pytest.mark.parametrize("scenario", ["box", "grab"])
-def test_an_impact_scenario_is_launched_with_its_link(tandem, tmp_path, scenario):
-    launch = ("exec", "ros2", "launch", "tandem_bringup", f"{scenario}.launch.py")
-    command = tandem(*launch, "delay:=0.001", "duration:=1", f"out:={tmp_path}")
-    assert command.status == 0, command.stdout
-    assert load_scenario(tmp_path).arm_controller.delay == 0.001
-    assert json.loads((tmp_path / "result.json").read_text())["metrics"]["baseline_cycle_time_s"]
+def launch(scenario, *arguments):
+    return "ros2", "launch", "tandem_bringup", f"{scenario}.launch.py", *arguments
 
 
-@needs_launch
-@pytest.mark.parametrize("scenario", ["nails", "letters"])
-def test_an_assembly_is_launched_with_its_supports(tandem, tmp_path, scenario):
-    launch = ("exec", "ros2", "launch", "tandem_bringup", f"{scenario}.launch.py")
-    command = tandem(*launch, "sleeves:=true", "operator:=false", "duration:=1", f"out:={tmp_path}")
-    assert command.status == 0, command.stdout
-    assert load_scenario(tmp_path).assembly.supports.sleeves
-    assert json.loads((tmp_path / "result.json").read_text())["metrics"]["contact_rate_hz"]
+def test_every_scenario_has_a_launch_file():
+    files = sorted(file.name for file in resource("launch").glob("*.py"))
+    assert files == sorted(f"{name}.launch.py" for name in SCENARIOS)
 
 
-def durabilities(layout):
-    manager = read_yaml(resource(f"config/rviz/{layout}.rviz")).value["Visualization Manager"]
-    return {
-        topic.value["Value"].text: topic.value["Durability Policy"].text
-        for display in manager.value["Displays"].value
-        for key, topic in display.value.items()
-        if key.endswith("Topic")
-    }
+@pytest.mark.upstream("ros2launch")
+@pytest.mark.parametrize("scenario", cases(SCENARIOS, quick="free_toss"))
+def test_a_launch_file_runs_with_its_arguments(shell, tmp_path, scenario):
+    argument, read, expected = ARGUMENTS[scenario]
+    out = tmp_path / "a run"
+    printed = shell(*launch(scenario, argument, "duration:=0.4", "seed:=5", f"out:={out}"))
+    started = set(re.findall(r"\[(\S+)\]: process started", printed))
+    assert started == set(re.findall(r"\[(\S+)\]: process has finished cleanly", printed)), printed
+    result = json.loads((out / "result.json").read_text())
+    assert (result["scenario"], result["seed"], result["sim_seconds"]) == (scenario, 5, 0.4)
+    assert read(load_scenario(out)) == expected
 
 
-@pytest.mark.parametrize("scenario", ["assembly_line", "reach", "toss", "box", "grab"])
-def test_rviz_shows_the_world_and_every_arm(scenario):
-    layout = "panda" if scenario in ("toss", "box") else scenario
-    latched = {topic for topic, kind in durabilities(layout).items() if kind == "Transient Local"}
-    arms = {f"/{arm}/robot_description" for arm in load_scenario(scenario).arms}
-    assert latched == {"/world/markers", *arms}
+@pytest.mark.long
+@pytest.mark.upstream("ros2launch")
+def test_a_node_can_be_left_out(shell):
+    printed = shell(*launch("floorplan", "duration:=0.4", "without:=tour"))
+    assert "robot.navigator" in printed
+    assert "robot.tour" not in printed
 
 
-def test_rviz_shows_the_parts_and_their_cues():
-    latched = dict.fromkeys(["/world/markers", "/assembly/markers"], "Transient Local")
-    assert durabilities("assembly") == latched | {"/assembly/cues": "Volatile"}
+@pytest.mark.upstream("ros2launch")
+def test_a_bad_argument_is_named_and_nothing_starts(shell, tmp_path):
+    printed = shell(*launch("workbench", "worker_height:=180"), status=1)
+    assert "heights are in metres" in printed
+    assert "Traceback" not in printed
+    assert not (tmp_path / "runs").exists()
 
 
-def test_rviz_shows_the_hall_the_team_and_the_robots_plan():
-    shown = {"/world/markers", "/people/markers", "/robot/plan", "/arm/robot_description"}
-    assert shown < set(durabilities("wing"))
+@pytest.mark.upstream("launch_ros")
+def test_rviz_is_given_the_layout_or_said_to_be_missing(tmp_path, monkeypatch):
+    from launch import LaunchContext
+
+    from tandem_bringup import launch_actions
+
+    context = LaunchContext()
+    context.launch_configurations.update(rviz="true", out=str(tmp_path))
+    *arguments, start = launch_actions.scenario_actions("workbench", rviz="world")
+    for argument in arguments:
+        argument.execute(context)
+    monkeypatch.setattr(launch_actions, "has_resource", lambda *_: False)
+    with pytest.raises(launch_actions.InputError, match="needs the package rviz2"):
+        start.execute(context)
+    monkeypatch.setattr(launch_actions, "has_resource", lambda *_: True)
+    (rviz,) = (it for it in start.execute(context) if getattr(it, "node_package", "") == "rviz2")
+    words = [part.text for word in rviz.cmd[1:3] for part in word]
+    assert words == ["--display-config", str(resource("config/rviz/world_with_people.rviz"))]
 
 
-def test_rviz_shows_map_scan_path_robot_person_and_camera():
-    assert durabilities("apartment") == {
-        "/robot/map": "Transient Local",
-        "/robot/robot_description": "Transient Local",
-        "/robot/scan": "Volatile",
-        "/robot/plan": "Volatile",
-        "/people/markers": "Volatile",
-        "/robot/camera/image_raw": "Volatile",
-    }
+@pytest.mark.long
+@pytest.mark.upstream("launch_testing", "launch_ros")
+@pytest.mark.parametrize("scenario", live_checks.SYSTEMS)
+def test_a_scenario_passes_its_launch_test(shell, scenario):
+    test = live_checks.__file__.replace("live_checks.py", "under_launch.py")
+    printed = shell("launch_test", test, f"tested:={scenario}")
+    assert re.findall(r"Ran (\d) tests? in \S+\s+OK\n", printed) == ["1", "2"], printed

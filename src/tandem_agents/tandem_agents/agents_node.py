@@ -6,6 +6,7 @@ from tandem_agents.ajan.host import Host
 from tandem_agents.ajan.library import Library, shipped_files
 from tandem_agents.ajan.society import Society
 from tandem_agents.ros_actions import RosActions
+from tandem_agents.tree_snapshots import TreeSnapshots
 from tandem_agents.tree_topic import TreeTopic
 from tandem_interfaces.msg import AgentResult
 from tandem_rdf import syntax
@@ -34,7 +35,7 @@ class AgentsNode(TandemNode):
         self._society = Society(self._host, scenario)
         for name in scenario.agents:
             self._society.add_from_scenario(name)
-        self._trees = TreeTopic(self)
+        self._trees, self._snapshots = TreeTopic(self), TreeSnapshots(self)
         self._results = self.create_publisher(AgentResult, "/agents/results", qos.LONG)
         self._shown: dict[Agent, object] = {}
         self.create_timer(scenario.physics.tick, self._take_turn)
@@ -52,7 +53,9 @@ class AgentsNode(TandemNode):
                 responses.append((envelope.number, society.answer(envelope.message)))
         outcomes = list(society.tick())
         routines = (it for agent in society.agents.values() for it in agent.routines)
-        self._trees.publish(watch for it in routines for watch in it.take_watches())
+        watches = [watch for it in routines for watch in it.take_watches()]
+        self._trees.publish(watches)
+        self._snapshots.publish(watches)
         for outcome in outcomes:
             header = convert.header(self.now())
             self._results.publish(AgentResult(header=header, **vars(outcome)))

@@ -22,11 +22,13 @@ class TreeWatch(VisitorBase):
 
     def __init__(self, agent: str, tree: str, root: Behaviour) -> None:
         super().__init__(full=False)
-        self.agent, self.tree, self._root = agent, _fit(tree), root
+        self.agent, self.tree, self.root = agent, fit_text(tree), root
         self._news = News()
         self._numbers: dict[Behaviour, int] = {}
         self._statuses: dict[Behaviour, Status] = {}
         self._count = 0
+        # Counts the changes, taken or not.
+        self.revision = 0
         self.finalise()
 
     def run(self, behaviour: Behaviour) -> None:
@@ -34,7 +36,7 @@ class TreeWatch(VisitorBase):
             self._note(behaviour, behaviour.status)
 
     def finalise(self) -> None:
-        nodes, statuses = [self._root], self._statuses
+        nodes, statuses = [self.root], self._statuses
         for node in nodes:
             if statuses.get(node) is not node.status:
                 self._note(node, node.status)
@@ -48,7 +50,7 @@ class TreeWatch(VisitorBase):
     def tick(self) -> None:
         """Ticks the tree, where no BehaviourTree does."""
         statuses = self._statuses
-        for node in self._root.tick():
+        for node in self.root.tick():
             if statuses.get(node) is not node.status:
                 self._note(node, node.status)
         self.finalise()
@@ -61,24 +63,27 @@ class TreeWatch(VisitorBase):
 
     def _note(self, node: Behaviour, status: Status) -> None:
         number = self._number(node)
+        self.revision += 1
         if self._statuses[node] is not status:
             self._statuses[node] = status
-            remark = "" if status is Status.INVALID else _fit(str(node.feedback_message))
+            remark = "" if status is Status.INVALID else fit_text(str(node.feedback_message))
             self._news.changed.append((number, status.name, remark))
 
     def _number(self, node: Behaviour) -> int:
         """Siblings are numbered together, so that numbers tell their order."""
         if node not in self._numbers:
-            above = None if node is self._root else node.parent
+            above = None if node is self.root else node.parent
             parent = -1 if above is None else self._number(above)
             for each in (*(above.children if above else ()), node):
                 if each not in self._numbers:
                     self._numbers[each], self._statuses[each] = self._count, Status.INVALID
                     kind = str(getattr(each, "kind", type(each).__name__))
-                    self._news.added.append((self._count, parent, _fit(each.name), _fit(kind)))
+                    self._news.added.append(
+                        (self._count, parent, fit_text(each.name), fit_text(kind))
+                    )
                     self._count += 1
         return self._numbers[node]
 
 
-def _fit(text: str) -> str:
+def fit_text(text: str) -> str:
     return text[:LONGEST_TEXT].encode(errors="replace").decode().replace("\0", "")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from ament_index_python import has_resource
 from launch import Action, LaunchContext
 from launch.actions import (
     DeclareLaunchArgument,
@@ -20,8 +21,9 @@ from tandem_bringup.baseline import run_baseline
 from tandem_bringup.isolation import Domain, users_domain
 from tandem_bringup.loading import load_runnable
 from tandem_bringup.plan import check_over_ros, plan_run
+from tandem_bringup.rviz_layout import layout_file
 from tandem_bringup.stop import NoStop
-from tandem_core.resources import resource
+from tandem_core.errors import InputError
 from tandem_core.scenario.assembly import SUPPORTS
 
 # Launch asks twice, then kills. The recorder needs longer than its default to write the report.
@@ -68,18 +70,22 @@ def scenario_actions(
     ]
     return [
         *(DeclareLaunchArgument(name, default_value=v, description=d) for name, v, d in arguments),
-        OpaqueFunction(function=_start_nodes, args=[keys]),
-        Node(
-            package="rviz2",
-            executable="rviz2",
-            arguments=["--display-config", str(resource(f"config/rviz/{rviz}.rviz"))],
-            parameters=[{"use_sim_time": True}],
-            condition=IfCondition(LaunchConfiguration("rviz")),
-        ),
+        OpaqueFunction(function=_start_nodes, args=[keys, rviz]),
     ]
 
 
-def _start_nodes(context: LaunchContext, keys: dict[str, str]) -> list[Action]:
+def _start_rviz(layout: Path) -> Node:
+    if not has_resource("packages", "rviz2"):
+        raise InputError("rviz:=true needs the package rviz2, which is not installed")
+    return Node(
+        package="rviz2",
+        executable="rviz2",
+        arguments=["--display-config", str(layout)],
+        parameters=[{"use_sim_time": True}],
+    )
+
+
+def _start_nodes(context: LaunchContext, keys: dict[str, str], layout: str) -> list[Action]:
     def value(name: str) -> str:
         return str(LaunchConfiguration(name).perform(context)).strip()
 
@@ -92,6 +98,8 @@ def _start_nodes(context: LaunchContext, keys: dict[str, str]) -> list[Action]:
         overrides.append(f"seed={value('seed')}")
     scenario = load_runnable(value("scenario"), overrides)
     check_over_ros(scenario)
+    wants_rviz = IfCondition(LaunchConfiguration("rviz")).evaluate(context)
+    viewers = [_start_rviz(layout_file(layout, scenario))] if wants_rviz else []
     # As with any launch file, the user's other terminals should see the topics as they are.
     domain = Domain(users_domain() or 0)
     out = Path(value("out")) if value("out") else None
@@ -100,6 +108,7 @@ def _start_nodes(context: LaunchContext, keys: dict[str, str]) -> list[Action]:
     return [
         LogInfo(msg=f"Recording in {plan.out}, with {domain.describe()}"),
         SetEnvironmentVariable("ROS_DOMAIN_ID", str(domain.id)),
+        *viewers,
         *(
             Node(
                 package="tandem_bringup",

@@ -48,7 +48,8 @@ class SimulatorNode(TandemNode):
             )
             for robot in self.simulation.trackers
         }
-        self._shows_objects = bool(self._arms or self.scenario.assembly)
+        # With mobile robots alone, RViz shows their maps instead.
+        self._shows_objects = bool(self._arms or self.scenario.assembly or not self._robots)
         if self._shows_objects:
             markers = self.create_publisher(MarkerArray, "/world/markers", qos.LATCHED)
             markers.publish(world_markers(self.simulation.scene))
