@@ -77,8 +77,8 @@ def test_any_text_arrives_unchanged_from_each_format(tmp_path_factory, name):
         ("CSV", "id,weight,in\na,1,b", "has no column 'kg'"),
         ("CSV", 'id,kg,in\n"a', "the parts:2: is not CSV"),
         ("JSONPath", '{"parts":\n[', "the parts:2: is not JSON"),
-        ("XPath", "<parts>", "is not XML"),
-        ("XPath", '<!DOCTYPE a [<!ENTITY e SYSTEM "parts.txt">]><parts>&e;</parts>', "Entit"),
+        ("XPath", "<parts>", "the parts:1: this is not valid XML"),
+        ("XPath", '<!DOCTYPE a [<!ENTITY e SYSTEM "parts.txt">]><parts>&e;</parts>', "entities"),
     ],
 )
 def test_a_faulty_document_fails_the_node_with_its_cause(tmp_path, form, document, remark):

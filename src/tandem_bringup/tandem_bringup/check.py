@@ -12,9 +12,9 @@ from tandem_bringup.loading import load_runnable
 from tandem_bringup.nodes import describe_nodes
 from tandem_bringup.progress import output_to_stderr
 from tandem_core.body_regions import read_body_regions
+from tandem_core.csv_file import header_line
 from tandem_core.errors import InputError, suggestion
 from tandem_core.number_table import LIMIT_BYTES as TABLE_BYTES
-from tandem_core.number_table import header_line
 from tandem_core.routine import describe_log
 from tandem_core.scenario.attributes import attributes_of
 from tandem_core.scenario.catalogue import built_in_models, built_in_scenarios, built_in_studies
@@ -27,6 +27,7 @@ from tandem_geometry.cad.layout import lay_out, notes_on_parts
 from tandem_geometry.cad.part_file import ENDINGS as PART_ENDINGS
 from tandem_geometry.cad.part_file import read_part
 from tandem_geometry.map_file import IMAGE_ENDINGS, read_map
+from tandem_geometry.mesh_file import read_mesh
 from tandem_geometry.scenario_checks import load_checked_model
 from tandem_geometry.urdf_file import read_urdf
 from tandem_rdf.syntax import ENDINGS as RDF_ENDINGS
@@ -38,7 +39,8 @@ KNOWN = (
     "scenarios, studies, models and ROS maps (.yaml), motion capture (.bvh), motion models (.npz), "
     "robots (.urdf, .xacro), behaviours (.ttl, .trig, .jsonld), planning tasks (.pddl), "
     "CAD parts (.stl, .obj, .gltf, .glb, .step), "
-    "sensor logs and trajectories (.csv, .txt), motion generators (.json) and saved states (.h5)"
+    "meshes (.dae, .ply, .off), sensor logs and trajectories (.csv, .txt), speech (.wav), "
+    "motion generators (.json), saved states, runs and studies (.h5) and outside.jsonl"
 )
 
 
@@ -82,7 +84,7 @@ def _reader_by_content(path: Path) -> Callable[[Path], Description]:
         return _motion
     if start.startswith("<") and "<robot" in start:
         return _robot
-    if re.search(r"^\s*(@prefix|PREFIX)\s", start, re.MULTILINE):
+    if "<rdf:RDF" in start or re.search(r"^\s*(@prefix|PREFIX)\s", start, re.MULTILINE):
         return _behaviours
     if re.search(r"^\s*\(\s*define\b", start, re.MULTILINE | re.IGNORECASE):
         return _pddl
@@ -122,7 +124,7 @@ def _model(path: Path) -> Description:
 def _table(path: Path) -> Description:
     from tandem_studies.identification.tosses import POSE
 
-    is_tosses = header_line(read_text(path, TABLE_BYTES), POSE[3:]) is not None
+    is_tosses = header_line(read_text(path, TABLE_BYTES), POSE[3:], least=2) is not None
     return (_tosses if is_tosses else _routine)(path)
 
 
@@ -139,10 +141,40 @@ def _tosses(path: Path) -> Description:
     }
 
 
-def _state(path: Path) -> Description:
+def _stored(path: Path) -> Description:
+    from tandem_core.hdf5_file import open_hdf5, reading
+    from tandem_evaluation import layout
+    from tandem_evaluation.recording import Recording
     from tandem_sim.saved_state import describe_state
+    from tandem_studies import results, study_h5
 
+    with reading(path):
+        with open_hdf5(path) as file:
+            kind = file.attrs.get("format")
+        if kind == layout.FORMAT:
+            with Recording(path) as run:
+                return {"kind": "recording", "ticks": len(run.times), "time_s": run.sim_seconds}
+        if kind == study_h5.FORMAT:
+            with results.Results(path) as study:
+                return {"kind": "study_results", "runs": len(study), "metrics": study.metrics}
     return {"kind": "state", **describe_state(path)}
+
+
+def _surface(path: Path) -> Description:
+    mesh = read_mesh(path)
+    return {"kind": "surface", "triangles": len(mesh.faces), "size_m": mesh.extents.tolist()}
+
+
+def _sound(path: Path) -> Description:
+    from tandem_haptics.wav_file import LOWEST_RATE, read_wav
+
+    return {"kind": "sound", "seconds": len(read_wav(path, LOWEST_RATE)) / LOWEST_RATE}
+
+
+def _outside(path: Path) -> Description:
+    from tandem_web.journal import read_journal
+
+    return {"kind": "outside", "entries": len(read_journal(path))}
 
 
 def _scenario(name_or_path: str | Path) -> Description:
@@ -257,7 +289,10 @@ _READERS: dict[str, Callable[[Path], Description]] = {
     **dict.fromkeys((".csv", ".tsv"), _table),
     **dict.fromkeys((".urdf", ".xacro"), _robot),
     **dict.fromkeys(RDF_ENDINGS, _behaviours),
-    ".h5": _state,
+    **dict.fromkeys((".dae", ".ply", ".off"), _surface),
+    ".h5": _stored,
+    ".wav": _sound,
+    ".jsonl": _outside,
     ".pddl": _pddl,
     ".bvh": _motion,
     ".npz": _motion_model,

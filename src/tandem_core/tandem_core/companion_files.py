@@ -9,7 +9,11 @@ import sysconfig
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
+from unicodedata import normalize
 from urllib.parse import unquote
+
+from tandem_core.errors import InputError
+from tandem_core.text_file import decoded
 
 # Folders above a file in which another package may lie: enough for src/repo/package/urdf/parts.
 SEARCHED_LEVELS = 5
@@ -22,12 +26,29 @@ def map_image_places(map_file: Path, name: str) -> list[Path]:
     # Savers write absolute paths, which break when the pair of files is copied elsewhere.
     bare = PureWindowsPath(name).name
     spellings = (os.path.expanduser(name), name.replace("\\", "/"), bare)  # noqa: PTH111
-    other_case = sorted(path for path in folder.iterdir() if path.name.lower() == bare.lower())
-    return [*(folder / spelling for spelling in spellings), *other_case]
+    return [*(folder / spelling for spelling in spellings), *_spelled_alike(folder / bare)]
 
 
 def mesh_places(urdf_file: Path, name: str) -> list[Path]:
     """The places of the mesh that a URDF calls `name`, likeliest first."""
+    places = _named_places(urdf_file, name)
+    if any(map(os.path.isfile, places)):
+        return places
+    return [*places, *(other for place in places for other in _spelled_alike(place))]
+
+
+def _spelled_alike(path: Path) -> list[Path]:
+    """The files that Windows or macOS would open under this name."""
+
+    def folded(file: Path) -> str:
+        return normalize("NFC", file.name).lower()
+
+    with suppress(OSError, ValueError):
+        return sorted(other for other in path.parent.iterdir() if folded(other) == folded(path))
+    return []
+
+
+def _named_places(urdf_file: Path, name: str) -> list[Path]:
     folder = urdf_file.absolute().parent
     scheme, is_address, rest = name.strip().replace("\\", "/").partition("://")
     if not is_address:
@@ -53,13 +74,14 @@ def with_meshes_renamed(text: str, urdf_file: Path, rename: Callable[[Path], str
 def with_buffers_embedded(gltf_file: Path) -> bytes:
     """A glTF that needs no other file for its geometry. One that is faulty stays as it is."""
     data = gltf_file.read_bytes()
-    with suppress(ValueError, KeyError, TypeError, AttributeError, OSError):
-        document = json.loads(data)
-        for buffer in document["buffers"]:
-            if not buffer["uri"].startswith("data:"):
-                content = base64.b64encode((gltf_file.parent / unquote(buffer["uri"])).read_bytes())
-                buffer["uri"] = f"data:application/octet-stream;base64,{content.decode()}"
-                data = json.dumps(document).encode()
+    with suppress(ValueError, KeyError, TypeError, AttributeError, OSError, InputError):
+        document = json.loads(decoded(data, gltf_file))
+        outside = [it for it in document["buffers"] if not it["uri"].startswith("data:")]
+        for buffer in outside:
+            content = base64.b64encode((gltf_file.parent / unquote(buffer["uri"])).read_bytes())
+            buffer["uri"] = f"data:application/octet-stream;base64,{content.decode()}"
+        if outside:
+            return json.dumps(document).encode()
     return data
 
 

@@ -1,17 +1,21 @@
 """The errors that reach a user, and the exit status of each."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
 # The most valid names that one message lists.
 LISTED = 40
+# A message may quote a word of a file, which can be of any length.
+_ENDLESS_WORD = re.compile(r"(?<!\S)(\S{500})\S+")
 
 
 class InputError(Exception):
     """Something the user gave us is wrong. Shown without a traceback; exit status 2."""
 
     def __init__(self, cause: str, file: Path | str | None = None, line: int | None = None) -> None:
+        cause = _ENDLESS_WORD.sub(r"\1...", cause)
         place = "".join(f"{part}:" for part in (file, line) if part is not None)
         super().__init__(f"{place} {cause}" if place else cause)
         self.cause = cause

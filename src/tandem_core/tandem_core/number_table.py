@@ -1,21 +1,19 @@
 """Named columns of numbers in a CSV file, as loggers and spreadsheets save them."""
 
 import math
-import re
 from array import array
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from tandem_core.csv_file import csv_rows
+from tandem_core.csv_file import column_key, csv_rows, header_line
 from tandem_core.errors import InputError
 from tandem_core.frames import Array
 from tandem_core.text_file import read_text
 
 LIMIT_BYTES = 500 * 2**20
-TITLE_LINES = 20
 
 
 @dataclass(frozen=True)
@@ -26,26 +24,14 @@ class NumberTable:
     lines: list[int]
 
 
-def _key(cell: str) -> str:
-    return cell.strip('#" \t\N{NO-BREAK SPACE}').casefold()
-
-
-def header_line(text: str, required: Collection[str]) -> int | None:
-    """The number, from 0, of the line among the first that has the most of these columns."""
-    wanted = {name.casefold() for name in required}
-    lines = text[:100_000].split("\n")[:TITLE_LINES]
-    counts = [len(wanted & set(map(_key, re.split("[,;\t|]", line)))) for line in lines]
-    return counts.index(max(counts)) if 2 * max(counts) >= len(wanted) else None
-
-
 def read_numbers(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> NumberTable:
     """Names match in any case. Other columns, and titles above the header, are passed over."""
     text = read_text(path, LIMIT_BYTES)
-    if (skipped := header_line(text, required)) is None:
+    if (skipped := header_line(text, required, len(required) / 2)) is None:
         raise InputError(f"needs a header with the columns {', '.join(required)}", path)
-    rows = csv_rows("\n" * skipped + text.split("\n", skipped)[-1], path)
+    rows = csv_rows(text, path, skipped)
     first, header = next(rows)
-    names = [_key(cell) for cell in header]
+    names = [column_key(cell) for cell in header]
     if missing := [name for name in required if name.casefold() not in names]:
         raise InputError(f"has no column {', '.join(missing)}", path, first)
     places = {

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from unicodedata import normalize
 
 from tandem_core.errors import InputError
 from tandem_core.log_times import TIMESTAMP, TimeReader
-from tandem_core.text_file import read_text
+from tandem_core.text_file import lines_of, read_text
 
 # About 700,000 rows: decades of a home with a dozen sensors.
-LIMIT_BYTES = 50_000_000
+LIMIT_BYTES, MAX_LINES = 50_000_000, 2_000_000
 # Titles and notes may fill this many lines above the header.
 _HEADER_LINES = 100
 _ALIGNED = " "
@@ -78,7 +79,10 @@ def is_sensor_log(text: str) -> bool:
 
 def read_sensor_log(path: Path) -> SensorLog:
     """Rows that end before they start, or that lack a value, are skipped and counted."""
-    lines = re.split(r"\r\n?|\n", read_text(path, LIMIT_BYTES))
+    text = normalize("NFC", read_text(path, LIMIT_BYTES))
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"has more than {MAX_LINES:,} lines", path)
+    lines = [line.removesuffix("\n") for _, line in lines_of(text, path)]
     header = _find_header(lines)
     if header is None:
         raise InputError(

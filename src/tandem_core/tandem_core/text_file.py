@@ -1,7 +1,11 @@
 """Text files as editors and spreadsheets really save them."""
 
 import codecs
+import math
+import re
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from tandem_core.errors import InputError
@@ -15,20 +19,34 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _DOS_END_OF_FILE = "\x1a"
+MAX_LINE = 2**20
+
+
+def require_file(path: Path, limit_bytes: float = math.inf) -> int:
+    """The size of a regular file of at most `limit_bytes`. A pipe could keep a reader waiting."""
+    with _explained(path):
+        status = path.stat()
+    if stat.S_ISDIR(status.st_mode):
+        raise InputError("is a folder, not a file", path)
+    if not stat.S_ISREG(status.st_mode):
+        raise InputError("is not a regular file", path)
+    if status.st_size > limit_bytes:
+        sizes = f"{status.st_size:,} bytes; the limit is {limit_bytes:,}"
+        raise InputError(f"is too large: {sizes}", path)
+    return status.st_size
 
 
 def read_bytes(path: Path, limit_bytes: int) -> bytes:
     """The content of a regular file of at most `limit_bytes`, or an InputError."""
-    try:
-        status = path.stat()
-        if stat.S_ISDIR(status.st_mode):
-            raise InputError("is a folder, not a file", path)
-        if not stat.S_ISREG(status.st_mode):
-            raise InputError("is not a regular file", path)
-        if status.st_size > limit_bytes:
-            sizes = f"{status.st_size:,} bytes; the limit is {limit_bytes:,}"
-            raise InputError(f"is too large: {sizes}", path)
+    require_file(path, limit_bytes)
+    with _explained(path):
         return path.read_bytes()
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
     except FileNotFoundError:
         raise InputError("no such file", path) from None
     except OSError as error:
@@ -53,6 +71,14 @@ def decoded(data: bytes, path: Path | str) -> str:
         raise InputError("is not text: it holds zero bytes", path)
     text = text.lstrip("\ufeff").removesuffix(_DOS_END_OF_FILE)
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def lines_of(text: str, path: Path | str, longest: int = MAX_LINE) -> Iterator[tuple[int, str]]:
+    """Each line with its ending, after its number. A list of them could be 30 times the text."""
+    for number, found in enumerate(re.finditer(r".*\n|.+", text), start=1):
+        if len(line := found[0]) > longest:
+            raise InputError(f"this line is longer than {longest:,} characters", path, number)
+        yield number, line
 
 
 def _encoding(data: bytes) -> str:

@@ -11,13 +11,16 @@ from xml.parsers import expat
 from tandem_core.companion_files import package_places
 from tandem_core.errors import InputError
 from tandem_core.text_file import read_text
+from tandem_core.xml_file import parse_xml, without_declaration, xml_error
+from tandem_core.yaml_file import checked_yaml_text
 
 SIZE_LIMIT = 8 * 2**20
-STEP_LIMIT = 200_000  # of expansion; a large industrial arm takes a few thousand
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+# Of a file, and of an expansion. A large industrial arm takes a few thousand elements.
+MAX_ELEMENTS, MAX_CHARACTERS = 50_000, 8 * SIZE_LIMIT
+# One that is never closed reaches to the end. Searching on from each would take quadratic time.
+_COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
+_GAZEBO = re.compile(r"<gazebo\b[^<>]*/>|<gazebo\b.*?(</gazebo>|\Z)", re.DOTALL)
 _XACRO = re.compile(r"<xacro:|\$\{|\$\((find|arg|env|optenv|eval)\b")
-_DECLARATION = re.compile(r"^\s*<\?xml[^>]*\?>")
-_GAZEBO = re.compile(r"<gazebo\b.*?</gazebo>", re.DOTALL)
 
 
 def is_xacro(text: str) -> bool:
@@ -35,58 +38,83 @@ def description_text(path: Path, arguments: Mapping[str, str] | None = None) -> 
 def expanded(path: Path, arguments: Mapping[str, str]) -> str:
     import xacro
 
-    with _our_files(xacro, path), contextlib.redirect_stderr(io.StringIO()):
+    expansion = _Expansion(path)
+    with _our_files(xacro, expansion), contextlib.redirect_stderr(io.StringIO()):
         try:
             xacro.init_stacks(str(path))
             document = xacro.parse(None, str(path))
             xacro.process_doc(document, mappings=dict(arguments))
-            return str(document.toprettyxml(indent="  "))
+            document.writexml(expansion, "", "  ", "\n")
+            return expansion.getvalue()
         # Expressions are the user's Python, and can raise anything.
         except Exception as error:
             raise _explained(error, Path(xacro.filestack[-1] or path), xacro.macrostack) from None
 
 
+class _Expansion(io.StringIO):
+    """Takes the text that a file expands to, and counts the work on the way there."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self.path = path
+        self._elements = self._characters = 0
+
+    def count(self, elements: int = 0, characters: int = 0) -> None:
+        self._elements += elements
+        self._characters += characters
+        if self._elements > MAX_ELEMENTS:
+            raise InputError(f"its macros expand to over {MAX_ELEMENTS:,} elements", self.path)
+        if self._characters > MAX_CHARACTERS:
+            raise InputError(f"its macros expand to over {MAX_CHARACTERS:,} characters", self.path)
+
+    def write(self, text: str) -> int:
+        self.count(characters=len(text))
+        return super().write(text)
+
+
 @contextlib.contextmanager
-def _our_files(xacro: Any, path: Path) -> Iterator[None]:
+def _our_files(xacro: Any, expansion: _Expansion) -> Iterator[None]:
     """Xacro itself finds only installed packages, reads only UTF-8, and sets no limit."""
     from xml.dom import minidom
 
     from xacro import substitution_args
 
-    originals = xacro.parse, xacro.eval_all, substitution_args._eval_find
-    steps = 0
+    originals = xacro.parse, xacro.eval_all, xacro.eval_text, substitution_args._eval_find
 
     def parse(_stream: object, name: str) -> Any:
         text = read_text(name, SIZE_LIMIT)
-        if "<!ENTITY" in text:
-            raise InputError("XML entities are not allowed in a URDF", name)
+        expansion.count(len(parse_xml(text, name, MAX_ELEMENTS).lines), len(text))
         try:
-            return minidom.parseString(_DECLARATION.sub(_its_line_ends, text))
+            return minidom.parseString(without_declaration(text))
+        # Unlike ours, this parser minds a prefix that is not declared.
         except expat.ExpatError as error:
-            cause = f"this is not valid XML: {expat.ErrorString(error.code)}"
-            raise InputError(cause, name, error.lineno) from None
+            raise xml_error(error, name) from None
 
-    def evaluate(*arguments: Any) -> Any:
-        nonlocal steps
-        if (steps := steps + 1) > STEP_LIMIT:
-            raise InputError(f"its macros expand to over {STEP_LIMIT:,} elements", path)
-        return originals[1](*arguments)
+    def evaluate(node: Any, *arguments: Any) -> Any:
+        comments = [it.data for it in node.childNodes if it.nodeType == it.COMMENT_NODE]
+        expansion.count(1 + len(comments), sum(map(len, comments)))
+        return originals[1](node, *arguments)
+
+    def substitute(*arguments: Any) -> Any:
+        value = originals[2](*arguments)
+        expansion.count(characters=len(value) if isinstance(value, str) else 0)
+        return value
 
     def find(package: str) -> str:
-        tried = package_places(path, package)
+        tried = package_places(expansion.path, package)
         if (found := next(filter(Path.is_dir, tried), None)) is None:
             raise LookupError(f"package '{package}' is missing; tried {', '.join(map(str, tried))}")
         return str(found)
 
-    xacro.parse, xacro.eval_all, substitution_args._eval_find = parse, evaluate, find
+    xacro.parse, xacro.eval_all, xacro.eval_text = parse, evaluate, substitute
+    substitution_args._eval_find = find
+    # With `parse` replaced, it opens only the files of `load_yaml`.
+    xacro.open = lambda name: io.StringIO(checked_yaml_text(name))
     try:
         yield
     finally:
-        xacro.parse, xacro.eval_all, substitution_args._eval_find = originals
-
-
-def _its_line_ends(match: re.Match[str]) -> str:
-    return "\n" * match[0].count("\n")
+        xacro.parse, xacro.eval_all, xacro.eval_text, substitution_args._eval_find = originals
+        del xacro.open
 
 
 def _explained(error: Exception, file: Path, macros: list[Any]) -> InputError:

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,7 @@ from ruamel.yaml.reader import ReaderError
 
 from tandem_core.errors import InputError
 from tandem_core.text_file import read_text
-
-MAX_BYTES = 4 * 2**20
-MAX_DEPTH = 32
-MAX_VALUES = 200_000
+from tandem_core.yaml_limits import MAX_BYTES, within_limits
 
 _INTEGER = re.compile(r"[-+]?[0-9]{1,100}")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
@@ -75,11 +73,26 @@ def read_yaml(path: Path | str, limit_bytes: int = MAX_BYTES) -> Node:
 def parse_yaml(text: str, file: Path | str) -> Node:
     """The one document of `text`; `file` names it in errors."""
     lines = [_without_separating_tabs(line) for line in text.split("\n")]
+    with _parsed(lines, file) as stream:
+        return _TreeBuilder(stream, file, lines).document()
+
+
+def checked_yaml_text(path: Path | str) -> str:
+    """For a library that parses the file itself, with tags of its own and no limits."""
+    lines = [_without_separating_tabs(line) for line in read_text(path, MAX_BYTES).split("\n")]
+    with _parsed(lines, path) as stream:
+        for _ in stream:
+            pass
+    return "\n".join(lines)
+
+
+@contextmanager
+def _parsed(lines: list[str], file: Path | str) -> Iterator[Iterator[Any]]:
+    """The parser's events. Its errors, which arise as they are taken, become ours."""
     spaced = "\n".join(lines)
     try:
         with warnings.catch_warnings(action="ignore"):
-            stream = YAML(typ="safe", pure=True).parse(spaced)
-            return _TreeBuilder(stream, file, lines).document()
+            yield within_limits(YAML(typ="safe", pure=True).parse(spaced), file)
     except MarkedYAMLError as error:
         raise _syntax_error(error, file, lines) from None
     except ReaderError as error:
@@ -135,58 +148,42 @@ def _scalar_value(text: str) -> Any:
 
 
 class _TreeBuilder:
-    """Builds from parser events, so that limits apply before a hostile file has cost anything."""
+    """Builds from parser events, which know their lines."""
 
     def __init__(self, stream: Iterator[Any], file: Path | str, lines: list[str]) -> None:
         self._stream = stream
         self._file = file
         self._lines = lines
-        self._anchors: dict[str, tuple[Node, int, int]] = {}
-        self._values = 0
-        self._deepest = 0
+        self._anchors: dict[str, Node] = {}
 
     def document(self) -> Node:
         root = Node(None, self._file, 1)
         for event in self._stream:
             if isinstance(event, events.DocumentStartEvent):
-                document = self._node(next(self._stream), depth=0)
+                document = self._node(next(self._stream))
                 if document.value is not None and root.value is not None:
                     raise document.error("a second YAML document starts here; keep one")
                 root = root if document.value is None else document
         return root
 
-    def _node(self, event: Any, depth: int) -> Node:
+    def _node(self, event: Any) -> Node:
         here = Node(None, self._file, event.start_mark.line + 1)
         if isinstance(event, events.AliasEvent):
             if event.anchor not in self._anchors:
                 raise here.error(f"*{event.anchor} refers to no finished anchor above it")
-            node, size, height = self._anchors[event.anchor]
-            self._count(size, depth + height, here)
-            return node
+            return self._anchors[event.anchor]
         if event.tag is not None and str(event.tag) not in _PLAIN_TAGS:
             raise here.error(f"the YAML tag {event.tag} is not supported")
-        values_before, deepest_before = self._values, self._deepest
-        self._deepest = depth
-        self._count(1, depth, here)
-        node = self._content(event, depth, here)
+        node = self._content(event, here)
         if event.anchor:
-            self._anchors[event.anchor] = node, self._values - values_before, self._deepest - depth
-        self._deepest = max(self._deepest, deepest_before)
+            self._anchors[event.anchor] = node
         return node
 
-    def _count(self, values: int, depth: int, where: Node) -> None:
-        self._values += values
-        self._deepest = max(self._deepest, depth)
-        if self._values > MAX_VALUES:
-            raise where.error(f"holds more than {MAX_VALUES:,} values, aliases included")
-        if depth > MAX_DEPTH:
-            raise where.error(f"is nested more than {MAX_DEPTH} levels deep")
-
-    def _content(self, event: Any, depth: int, here: Node) -> Node:
+    def _content(self, event: Any, here: Node) -> Node:
         if isinstance(event, events.MappingStartEvent):
-            return Node(self._mapping(depth), here.file, here.line)
+            return Node(self._mapping(), here.file, here.line)
         if isinstance(event, events.SequenceStartEvent):
-            items = [self._node(item, depth + 1) for item in self._until_end()]
+            items = [self._node(item) for item in self._until_end()]
             return Node(items, here.file, here.line)
         is_text = str(event.tag) == _STANDARD_TAG + "str" if event.tag else bool(event.style)
         value = event.value if is_text else _scalar_value(event.value)
@@ -199,16 +196,16 @@ class _TreeBuilder:
         while not isinstance(event := next(self._stream), events.CollectionEndEvent):
             yield event
 
-    def _mapping(self, depth: int) -> dict[str, Node]:
+    def _mapping(self) -> dict[str, Node]:
         entries: dict[str, Node] = {}
         for event in self._until_end():
-            key = self._node(event, depth + 1)
+            key = self._node(event)
             if isinstance(key.value, dict | list):
                 raise key.error(f"a key must be text, not {key.shown()}")
             if key.text in entries:
                 first = entries[key.text].line
                 raise key.error(f"the key {key.shown()} is given twice, first on line {first}")
-            value = replace(self._node(next(self._stream), depth + 1), line=key.line)
+            value = replace(self._node(next(self._stream)), line=key.line)
             if value.value is None and not value.text:
                 self._refuse_bare_color(key, event.end_mark.column)
             entries[key.text] = value

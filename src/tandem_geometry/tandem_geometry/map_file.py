@@ -13,6 +13,7 @@ from PIL import Image, UnidentifiedImageError
 from tandem_core.companion_files import map_image_places
 from tandem_core.errors import InputError, suggestion
 from tandem_core.frames import Array, Pose2
+from tandem_core.text_file import require_file
 from tandem_core.yaml_file import Node, read_yaml
 from tandem_geometry.occupancy_map import FREE, OCCUPIED, UNKNOWN, OccupancyMap
 
@@ -20,6 +21,7 @@ IMAGE_ENDINGS = (".pgm", ".png", ".pbm", ".ppm", ".pnm", ".bmp", ".jpg", ".jpeg"
 MODES = ("trinary", "scale", "raw")
 MAX_YAML_BYTES = 100_000
 MAX_PIXELS = 100_000_000  # 500 m by 500 m at 5 cm
+MAX_IMAGE_BYTES = 2**30
 # The grey that ROS savers give unknown cells, and the threshold that keeps it unknown.
 UNKNOWN_GREY = 205
 FREE_THRESHOLD = 0.196
@@ -187,7 +189,7 @@ def _image_path(keys: _Keys) -> Path:
         raise keys.error("image", "it must be the name of a PGM or PNG file")
     try:
         for candidate in map_image_places(keys.path, name):
-            if candidate.is_file():
+            if candidate.exists() and not candidate.is_dir():
                 return candidate
     except OSError as error:
         raise keys.error("image", f"it cannot be read: {error.strerror}") from None
@@ -196,6 +198,7 @@ def _image_path(keys: _Keys) -> Path:
 
 def _read_image(path: Path, named_in: Path) -> tuple[Array, int, Array | None]:
     """Each pixel's brightness as an integer, that of white, and which pixels are opaque."""
+    require_file(path, MAX_IMAGE_BYTES)
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:
@@ -212,7 +215,7 @@ def _read_image(path: Path, named_in: Path) -> tuple[Array, int, Array | None]:
         raise InputError(f"the image has more than {MAX_PIXELS:,} pixels", path) from None
     except UnidentifiedImageError:
         raise InputError(f"not a PGM or PNG image (named in {named_in})", path) from None
-    except (OSError, ValueError, SyntaxError) as error:
+    except (OSError, ValueError, SyntaxError, MemoryError, TypeError) as error:
         raise InputError(f"the image is damaged or cut short: {error}", path) from None
 
 

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
-from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from tandem_core.frames import Array, transform
 from tandem_core.scenario.catalogue import is_file
 from tandem_core.text_file import read_text
 from tandem_core.xacro_file import SIZE_LIMIT, expanded, is_xacro
+from tandem_core.xml_file import parse_xml
 from tandem_geometry.inertia import MASSLESS, Inertia
 from tandem_geometry.solids import Solid
 from tandem_geometry.urdf import Joint, Link, Mesh, Urdf
@@ -40,37 +40,13 @@ class _Reader:
         self.is_expanded = is_xacro(self.text)
         if self.is_expanded:
             self.text = expanded(path, arguments)
-        self.lines: dict[Element, int] = {}
-        self.root = self._parse()
+        document = parse_xml(self.text, path)
+        self.root, self.lines = document.root, document.lines
         self.colors = {
             material.get("name"): color
             for material in self.root.iter("material")
             if (color := material.find("color")) is not None
         }
-
-    def _parse(self) -> Element:
-        builder, parser = TreeBuilder(), expat.ParserCreate()
-        # XML allows nothing before its declaration, but editors and people put blank lines there.
-        text = self.text.lstrip()
-        skipped = self.text.count("\n", 0, len(self.text) - len(text))
-
-        def start(tag: str, attributes: dict[str, str]) -> None:
-            self.lines[builder.start(tag, attributes)] = parser.CurrentLineNumber + skipped
-
-        def refuse_entity(*_: object) -> None:
-            line = parser.CurrentLineNumber + skipped
-            raise InputError("XML entities are not allowed in a URDF", self.path, line)
-
-        parser.StartElementHandler = start
-        parser.EndElementHandler = builder.end
-        parser.CharacterDataHandler = builder.data
-        parser.EntityDeclHandler = refuse_entity
-        try:
-            parser.Parse(text, True)
-        except expat.ExpatError as error:
-            cause = f"this is not valid XML: {expat.ErrorString(error.code)}"
-            raise InputError(cause, self.path, error.lineno + skipped) from None
-        return builder.close()
 
     def fail(self, element: Element, cause: str) -> NoReturn:
         if not self.is_expanded:
@@ -84,6 +60,10 @@ class _Reader:
         link_elements, joint_elements = self._named("link"), self._named("joint")
         if not 0 < len(link_elements) <= LINK_LIMIT:
             self.fail(self.root, f"a robot has 1 to {LINK_LIMIT} links, not {len(link_elements)}")
+        if len(joint_elements) > LINK_LIMIT:
+            self.fail(
+                self.root, f"a robot has under {LINK_LIMIT} joints, not {len(joint_elements)}"
+            )
         links = {name: self._link(element) for name, element in link_elements.items()}
         joints = {name: self._joint(element, links) for name, element in joint_elements.items()}
         joints = {name: self._led(joints, name, joint_elements[name]) for name in joints}
@@ -294,5 +274,5 @@ class _Reader:
             numbers = ()
         if len(numbers) != count or not all(map(math.isfinite, numbers)):
             wanted = "a number" if count == 1 else f"{count} numbers"
-            self.fail(element, f"{element.tag} {name} is '{text}'; it must be {wanted}")
+            self.fail(element, f"{element.tag} {name} is '{text[:80]}'; it must be {wanted}")
         return numbers

@@ -1,7 +1,6 @@
 """Reads and writes RDF documents."""
 
 import io
-import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -11,6 +10,7 @@ import pyoxigraph
 from pyoxigraph import Literal, Quad, RdfFormat, Store, Triple
 
 from tandem_core.errors import InputError
+from tandem_core.json_file import read_json
 from tandem_core.text_file import read_text
 from tandem_rdf.vocabulary import PREFIXES, XSD
 
@@ -26,8 +26,20 @@ FORMATS = {
 # Every Turtle file is a TriG file, and editors save named graphs under either ending.
 ENDINGS = {".ttl": TRIG, ".trig": TRIG, ".jsonld": JSON_LD, ".nt": N_TRIPLES, ".nq": N_QUADS}
 MAX_FILE_BYTES = 32 * 2**20
+MAX_STATEMENTS, MAX_DEPTH = 1_000_000, 10_000
+# As N-Quads. Each use of a prefix is a copy of it.
+MAX_CHARACTERS = 8 * MAX_FILE_BYTES
+_TOO_MUCH = f"expands to more than {MAX_STATEMENTS:,} statements or {MAX_CHARACTERS:,} characters"
+# A shorter text cannot stand for that many, and counting them would slow every small message.
+_HARMLESS_LENGTH = 10_000
 # Quoted triples nest, and the parser's stack is finite.
 _MAX_QUOTES = 1000
+_BRACKET = re.compile(
+    r"""(?P<opens>[(\[])|(?P<closes>[)\]])|\#[^\n\r]*|\\.|<[^<>\s]*>
+    | (?P<long>"{3}|'{3})(?:\\.|(?!(?P=long)).)*+(?P=long)?
+    | (?P<short>["'])(?:\\.|(?!(?P=short)).)*+(?P=short)?""",
+    re.VERBOSE | re.DOTALL,
+)
 _PLACE = re.compile(r"^Parser error (?:at|between) line .*?: ")
 
 
@@ -43,6 +55,8 @@ def parse(data: bytes, media_type: str, base: str) -> list[Quad]:
 def read_file(path: Path, base: str) -> list[tuple[Quad, int]]:
     """A file's statements, each with the line on which it ends."""
     text = read_text(path, MAX_FILE_BYTES)
+    if re.match(r"\s*<(\?xml|rdf:RDF)\s", text):
+        raise InputError("is RDF/XML, which Tandem does not read; save it as Turtle", path)
     by_content = JSON_LD if re.match(r'\s*\[?\s*\{\s*"', text) else TRIG
     return list(_statements(text, ENDINGS.get(path.suffix.lower(), by_content), base, path, _Lines))
 
@@ -66,15 +80,6 @@ def as_stored(triple: Triple) -> Triple:
     return stored.triple
 
 
-def read_json(text: str | bytes, source: Path | str = "body") -> Any:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise InputError(f"is not JSON: {error.msg}", source, error.lineno) from None
-    except (RecursionError, ValueError):
-        raise InputError("is nested too deeply, or is not JSON", source) from None
-
-
 class _Lines(io.BytesIO):
     """Hands the parser a line at a time, so that we know how far it has come."""
 
@@ -88,16 +93,49 @@ class _Lines(io.BytesIO):
         return piece
 
 
+def _check_json_ld(document: Any, source: Path | str) -> None:
+    """The parser expands a whole object before it gives the first statement."""
+    waiting, values, longest_name = [(document, False)], 0, 0
+    while waiting:
+        value, is_name = waiting.pop()
+        values += 1
+        if isinstance(value, dict):
+            waiting += [(it, is_name or key in ("@context", "@id")) for key, it in value.items()]
+            longest_name = max(longest_name, 0, *map(len, value))
+        elif isinstance(value, list):
+            waiting += [(it, is_name) for it in value]
+        elif is_name and isinstance(value, str):
+            longest_name = max(longest_name, len(value))
+        if values * longest_name > MAX_CHARACTERS or values + len(waiting) > 4 * MAX_STATEMENTS:
+            raise InputError(_TOO_MUCH, source)
+
+
+def _check_nesting(text: str, source: Path | str) -> None:
+    if text.count("<<") > _MAX_QUOTES:
+        raise InputError(f"has '<<' over {_MAX_QUOTES:,} times", source)
+    if text.count("[") + text.count("(") <= MAX_DEPTH:
+        return
+    depth = 0
+    for found in _BRACKET.finditer(text):
+        if (depth := depth + bool(found["opens"]) - bool(found["closes"])) > MAX_DEPTH:
+            line = text.count("\n", 0, found.start()) + 1
+            raise InputError(f"is nested more than {MAX_DEPTH:,} levels deep", source, line)
+
+
 def _statements(
     text: str, media_type: str, base: str, source: Path | str, reader: type[io.BytesIO]
 ) -> Iterator[tuple[Quad, int]]:
     if media_type == JSON_LD:
-        read_json(text, source)
-    elif text.count("<<") > _MAX_QUOTES:
-        raise InputError(f"has '<<' over {_MAX_QUOTES:,} times", source)
-    stream = reader(text.encode(errors="replace"))
+        _check_json_ld(read_json(text, source), source)
+    else:
+        _check_nesting(text, source)
+    stream, characters = reader(text.encode(errors="replace")), 0
     try:
-        for quad in pyoxigraph.parse(stream, FORMATS[media_type], base_iri=base):
+        quads = pyoxigraph.parse(stream, FORMATS[media_type], base_iri=base)
+        for count, quad in enumerate(quads):
+            characters += len(str(quad)) if len(text) > _HARMLESS_LENGTH else 0
+            if count == MAX_STATEMENTS or characters > MAX_CHARACTERS:
+                raise InputError(_TOO_MUCH, source)
             yield quad, getattr(stream, "line", 0)
     except SyntaxError as error:
         cause = _PLACE.sub("", error.msg)[:300]

@@ -10,6 +10,7 @@ import numpy as np
 
 from tandem_core.errors import InputError
 from tandem_core.frames import Array, matrix_of, pose_row_of
+from tandem_core.hdf5_file import open_stored, reading, whole
 from tandem_core.signals import ArmReading, Readings
 from tandem_sim.rig import Rig
 
@@ -49,25 +50,13 @@ def write_state(path: Path, rig: Rig, earlier: Sequence[Readings]) -> None:
 
 
 def open_state(path: Path) -> h5py.File:
-    try:
-        file = h5py.File(path, "r", locking=False)
-    except OSError:
-        raise InputError("is not an HDF5 file, or is cut short", path) from None
-    is_ours, version = file.attrs.get("format") == FORMAT, file.attrs.get("format_version", 1)
-    if not is_ours or version > FORMAT_VERSION:
-        file.close()
-        newer = f"has format version {version}, which needs a newer Tandem"
-        raise InputError(newer if is_ours else "is no state from `tandem save`", path)
-    return file
+    return open_stored(path, FORMAT, FORMAT_VERSION, "a state from `tandem save`")
 
 
 def describe_state(path: Path) -> dict[str, object]:
-    with open_state(path) as file:
-        try:
-            time = round(float(file.attrs["tick"] * file.attrs["tick_s"]), 9)
-            return {"time_s": time, "arms": list(file["arms"]), "objects": list(file["objects"])}
-        except (KeyError, TypeError) as error:
-            raise InputError(f"is incomplete: {error}", path) from None
+    with open_state(path) as file, reading(path):
+        time = round(float(file.attrs["tick"]) * float(file.attrs["tick_s"]), 9)
+        return {"time_s": time, "arms": list(file["arms"]), "objects": list(file["objects"])}
 
 
 def restore_state(path: Path, rig: Rig) -> list[Readings]:
@@ -76,20 +65,20 @@ def restore_state(path: Path, rig: Rig) -> list[Readings]:
     An object that now starts elsewhere is moved and turned by as much.
     """
     simulation = rig.simulation
-    with open_state(path) as file:
+    with open_state(path) as file, reading(path):
         try:
             _check_fit(file, rig, path)
             for body in (
                 it for it in simulation.scene.bodies if it.inertia and it.name in file["objects"]
             ):
                 saved = file["objects"][body.name]
-                start, pose = matrix_of(saved["start"][:]), matrix_of(saved["pose"][:])
+                start, pose = matrix_of(whole(saved["start"])), matrix_of(whole(saved["pose"]))
                 pose[:3, 3] += body.pose[:3, 3] - start[:3, 3]
                 pose[:3, :3] = body.pose[:3, :3] @ start[:3, :3].T @ pose[:3, :3]
-                simulation.physics.set_motion(body.name, pose_row_of(pose), saved["twist"][:])
+                simulation.physics.set_motion(body.name, pose_row_of(pose), whole(saved["twist"]))
             for name, equipment in simulation.equipment.items():
                 notes = json.loads(file["arms"][name].attrs["equipment"])
-                simulation.physics.set_joints(name, file["arms"][name][:])
+                simulation.physics.set_joints(name, whole(file["arms"][name]))
                 equipment.events |= {
                     k: it for k, it in notes["events"].items() if k in equipment.events
                 }
@@ -113,13 +102,13 @@ def _check_fit(file: h5py.File, rig: Rig, path: Path) -> None:
 
 
 def _readings(group: Any, rig: Rig) -> Iterator[Readings]:
-    objects: dict[str, Array] = {name: it[:] for name, it in group.get("objects", {}).items()}
-    joints = {arm: [group[f"arms/{arm}/{it}"][:] for it in _FIELDS] for arm in rig.signals}
+    objects: dict[str, Array] = {name: whole(it) for name, it in group.get("objects", {}).items()}
+    joints = {arm: [whole(group[f"arms/{arm}/{it}"]) for it in _FIELDS] for arm in rig.signals}
     sensors = {
-        arm: {name: group[f"arms/{arm}/sensors/{name}"][:] for name in signals.sensors}
+        arm: {name: whole(group[f"arms/{arm}/sensors/{name}"]) for name in signals.sensors}
         for arm, signals in rig.signals.items()
     }
-    for n, time in enumerate(group["time"][:].tolist()):
+    for n, time in enumerate(whole(group["time"]).tolist()):
         arms = {
             arm: ArmReading(
                 places[n], speeds[n], torques[n], {k: it[n] for k, it in sensors[arm].items()}

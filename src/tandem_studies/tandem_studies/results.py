@@ -4,6 +4,7 @@ import json
 import math
 import shlex
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import unquote
@@ -13,6 +14,7 @@ import numpy as np
 
 from tandem_core.errors import InputError, suggestion
 from tandem_core.frames import Array
+from tandem_core.hdf5_file import open_stored, reading
 from tandem_core.scenario.catalogue import expanded
 from tandem_studies import folders
 from tandem_studies.filters import Cell, read_filter
@@ -35,7 +37,13 @@ class Results:
         path = expanded(path)
         self.path = path / folders.STUDY_FILE if path.is_dir() else path
         self._homes = [self.path.resolve().parent]
-        self._file = _opened(self.path)
+        with ExitStack() as stack, reading(self.path):
+            self._file = stack.enter_context(_opened(self.path))
+            self._read_layout()
+            stack.pop_all()
+
+    def _read_layout(self) -> None:
+        self._length = len(self._file["runs/run"])
         self.header = Header.from_json(self._file["header"].asstr()[()])
         self.choices: dict[str, str] = json.loads(self._file["choices"][()])
         self.scenarios: list[str] = list(self._file["scenarios"])
@@ -63,13 +71,14 @@ class Results:
         self._file.close()
 
     def __len__(self) -> int:
-        return len(self._file["runs/run"])
+        return self._length
 
     def column(self, name: str) -> Array:
         """All values of a column. A metric is NaN where it was not measured."""
         self._require(name)
-        if name == "command" or name in self._labels or self._data(name).dtype.kind in "OS":
-            return np.array(self._cells(name, slice(None)), dtype=object)
+        with reading(self.path):
+            if name == "command" or name in self._labels or self._data(name).dtype.kind in "OS":
+                return np.array(self._cells(name, slice(None)), dtype=object)
         return self.stored(name)
 
     def rows(
@@ -93,7 +102,8 @@ class Results:
 
     def stored(self, name: str) -> Array:
         """A column as it is in the file, where a setting's texts are numbers into `labels`."""
-        return np.asarray(self._data(name)[:])
+        with reading(self.path):
+            return np.asarray(self._data(name)[:])
 
     def labels(self, name: str) -> list[str] | None:
         return self._labels.get(name)
@@ -134,8 +144,9 @@ class Results:
         return self._datasets[name]
 
     def _block(self, names: Sequence[str], part: slice) -> list[dict[str, Any]]:
-        columns = [self._cells(name, part) for name in names]
-        return [dict(zip(names, cells, strict=True)) for cells in zip(*columns, strict=True)]
+        with reading(self.path):
+            columns = [self._cells(name, part) for name in names]
+            return [dict(zip(names, cells, strict=True)) for cells in zip(*columns, strict=True)]
 
     def _cells(self, name: str, part: slice) -> list[Any]:
         if name == "command":
@@ -174,16 +185,11 @@ class Results:
 
 def _opened(path: Path) -> h5py.File:
     try:
-        file = h5py.File(path, "r", locking=False, rdcc_nbytes=0)
-    except OSError:
-        cause = "is not an HDF5 file, or is cut short" if path.exists() else "no such file"
-        if path.with_name(folders.JOURNAL_FILE).exists():
-            cause += "; the study was broken off, so run its command again"
+        file = open_stored(path, FORMAT, FORMAT_VERSION, "the results of a study", rdcc_nbytes=0)
+    except InputError as error:
+        if not path.with_name(folders.JOURNAL_FILE).exists():
+            raise
+        cause = f"{error.cause}; the study was broken off, so run its command again"
         raise InputError(cause, path) from None
-    is_ours, version = file.attrs.get("format") == FORMAT, file.attrs.get("format_version", 1)
-    if not is_ours or version > FORMAT_VERSION:
-        file.close()
-        newer = f"has format version {version}, which needs a newer Tandem"
-        raise InputError(newer if is_ours else "is not the results of a study", path)
     limit_cache(file)
     return file

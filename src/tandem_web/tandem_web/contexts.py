@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from tandem_core.errors import InputError
+from tandem_core.json_file import read_json
 from tandem_rdf import syntax
 from tandem_rdf.http import Message, Refusal
 
@@ -20,7 +21,7 @@ async def with_contexts_inlined(message: Message, base: str, fetch: Fetch) -> Me
         return message
     inliner = _Inliner(fetch)
     try:
-        document = await inliner.walk(syntax.read_json(message.body), base)
+        document = await inliner.walk(read_json(message.body), base)
     except (InputError, ValueError) as error:
         raise Refusal(400, str(error)) from None
     except RecursionError:
@@ -58,7 +59,7 @@ class _Inliner:
             if self.count > MAX_CONTEXTS:
                 raise InputError(f"a document may draw on {MAX_CONTEXTS} remote contexts")
             reply = await self._fetch(address)
-            document = syntax.read_json(reply.body, address) if reply.ok else None
+            document = read_json(reply.body, address) if reply.ok else None
             if not isinstance(document, dict) or "@context" not in document:
                 raise InputError(f"{address[:200]} gave no JSON-LD context (status {reply.status})")
             self._known[address] = await self._context(document["@context"], address)

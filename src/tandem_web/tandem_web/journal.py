@@ -11,7 +11,7 @@ from tandem_core.scenario.action import Action
 from tandem_core.scenario.loader import load_scenario, save_scenario
 from tandem_core.scenario.saving import INPUTS
 from tandem_core.scenario.values import dotted
-from tandem_core.text_file import read_text
+from tandem_core.text_file import lines_of, read_text
 from tandem_rdf.http import Message
 
 FILE_NAME = "outside.jsonl"
@@ -56,9 +56,9 @@ class Entry(_Line):
 
 def read_journal(path: Path) -> deque[Entry]:
     """A last line that a crash has cut short is passed over."""
-    lines = read_text(path, MAX_BYTES).split("\n")
+    text = read_text(path, MAX_BYTES) or "\n"
     entries: deque[Entry] = deque()
-    for number, line in enumerate(lines, 1):
+    for number, line in lines_of(text, path, MAX_BYTES):
         try:
             if number == 1:
                 _Header.model_validate_json(line)
@@ -66,7 +66,7 @@ def read_journal(path: Path) -> deque[Entry]:
                 entries.append(Entry.model_validate_json(line))
         except ValidationError as error:
             fault = error.errors()[0]
-            if not (1 < number == len(lines) and fault["type"] == "json_invalid"):
+            if number == 1 or line.endswith("\n") or fault["type"] != "json_invalid":
                 cause = f"is no record of a run: {dotted(fault['loc'])}: {fault['msg']}"
                 raise InputError(cause, path, number) from None
     return entries

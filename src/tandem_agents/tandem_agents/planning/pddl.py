@@ -3,13 +3,14 @@
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from tandem_agents.planning.task import Atom, Parameter, Schema, Task
 from tandem_core.errors import InputError, suggestion
-from tandem_core.text_file import read_text
+from tandem_core.text_file import lines_of, read_text
 
-MAX_BYTES, MAX_DEPTH = 8 * 2**20, 50
+MAX_BYTES, MAX_WORDS, MAX_DEPTH = 8 * 2**20, 500_000, 50
 _BEYOND = ("or", "imply", "exists", "forall", "when", "increase", "decrease", "assign", "either")
 
 
@@ -43,20 +44,31 @@ class Definition:
         return [item for it in self.sections if it.head == head for item in it.items[1:]]
 
 
+def _words(path: Path) -> list[tuple[str, int]]:
+    """Each with its line."""
+    found = (
+        (word[0], number)
+        for number, line in lines_of(read_text(path, MAX_BYTES).lower(), path, MAX_BYTES)
+        for word in re.finditer(r"[()]|\??[^\s()?]+|\?", line.partition(";")[0])
+    )
+    if len(words := list(islice(found, MAX_WORDS + 1))) > MAX_WORDS:
+        raise InputError(f"has more than {MAX_WORDS:,} words and parentheses", path)
+    return words
+
+
 def read_definition(path: Path) -> Definition:
     stack = [Form(path, 1)]
-    for number, line in enumerate(read_text(path, MAX_BYTES).lower().split("\n"), 1):
-        for word in re.findall(r"[()]|\??[^\s()?]+|\?", line.partition(";")[0]):
-            form = Form(path, number, "" if word == "(" else word)
-            if word == ")":
-                if len(stack) == 1:
-                    raise form.error("this ')' closes nothing")
-                stack.pop()
-                continue
-            stack[-1].items.append(form)
-            stack += [form] * (word == "(")
-            if len(stack) > MAX_DEPTH:
-                raise form.error(f"lists may nest at most {MAX_DEPTH} deep")
+    for word, number in _words(path):
+        form = Form(path, number, "" if word == "(" else word)
+        if word == ")":
+            if len(stack) == 1:
+                raise form.error("this ')' closes nothing")
+            stack.pop()
+            continue
+        stack[-1].items.append(form)
+        stack += [form] * (word == "(")
+        if len(stack) > MAX_DEPTH:
+            raise form.error(f"lists may nest at most {MAX_DEPTH} deep")
     if len(stack) > 1:
         raise stack[-1].error("a '(' here is never closed")
     found = [form for form in stack[0].items if form.head == "define" and len(form.items) > 1]
@@ -82,7 +94,7 @@ class Domain:
         self.constants = self.objects(definition.contents(":constants"))
         self._arities = {
             it.head: len(_typed(it.items[1:])) for it in definition.contents(":predicates")
-        }
+        } | {"=": 2}
         self.schemas = [self._schema(it) for it in definition.sections if it.head == ":action"]
 
     def objects(self, forms: Sequence[Form]) -> dict[str, str]:
@@ -110,7 +122,7 @@ class Domain:
             yield True, self._atom(form, names)
 
     def _atom(self, form: Form, names: dict[str, Hashable]) -> Atom:
-        head, arities = form.head, self._arities | {"=": 2}
+        head, arities = form.head, self._arities
         if head not in arities:
             if head in (*_BEYOND, "and", "not"):
                 raise form.error(
@@ -211,7 +223,8 @@ def _typed(forms: Sequence[Form]) -> list[tuple[Form, str]]:
         if kind is None or not kind.word:
             raise form.error("expected a name, or '-' and one type")
         if form.word == "-":
-            typed, waiting = typed + [(each, kind.word) for each in waiting], []
+            typed += [(each, kind.word) for each in waiting]
+            waiting = []
         else:
             waiting.append(form)
     return typed + [(each, "object") for each in waiting]

@@ -67,6 +67,12 @@ class TriplesMap:
     graphs: list[TermMap]
     properties: list[Property] = field(default_factory=list)
 
+    def references(self) -> list[str]:
+        """What its subject and its objects read of a record."""
+        ways = [self.subject, *(way for it in self.properties for way in it.objects)]
+        own = [way for way in ways if isinstance(way, TermMap)]
+        return [name for way in own for name in (way.reference, *way.template[1::2]) if name]
+
 
 def read_mapping(graph: Graph, names: Sequence[Term]) -> list[TriplesMap]:
     """The named maps and those that they join. A name may also be a resource that links to maps."""

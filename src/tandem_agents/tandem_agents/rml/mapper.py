@@ -13,11 +13,14 @@ from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad
 
 from tandem_agents.rml.description import Join, Source, TermMap, TriplesMap
 from tandem_agents.rml.sources import Record, read_records
+from tandem_core.csv_file import MAYBE_THOUSANDS
 from tandem_core.errors import InputError
-from tandem_rdf.vocabulary import OWN, RDF, Term, local_name
+from tandem_rdf.vocabulary import OWN, RDF, XSD, Term, local_name
 
 MAX_STATEMENTS = 1_000_000
 BASE = f"{OWN}/mapped/"
+_FRACTIONS = (XSD.decimal, XSD.double, XSD.float)
+_DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+([eE][-+]?[0-9]+)?")
 _TOO_MANY = f"a mapping may make {MAX_STATEMENTS:,} statements"
 
 
@@ -26,7 +29,7 @@ def apply_mapping(
 ) -> list[Quad]:
     """`documents` are by the names of the sources. Blank nodes have random labels."""
     quads: dict[Quad, None] = {}
-    mapper = _Mapper(documents, base)
+    mapper = _Mapper(maps, documents, base)
     for triples_map in maps:
         for count, quad in enumerate(mapper.statements(triples_map), len(quads)):
             if count >= MAX_STATEMENTS:
@@ -36,14 +39,17 @@ def apply_mapping(
 
 
 class _Mapper:
-    def __init__(self, documents: Mapping[str, bytes], base: str) -> None:
+    def __init__(
+        self, maps: Sequence[TriplesMap], documents: Mapping[str, bytes], base: str
+    ) -> None:
         self._base = base
         self._blanks: dict[object, BlankNode] = defaultdict(BlankNode)
         self._index = cache(self._subjects_by_key)
 
         @cache
         def records(source: Source) -> list[Record]:
-            return read_records(source, documents[source.name])
+            references = [name for it in maps if it.source == source for name in it.references()]
+            return read_records(source, documents[source.name], references)
 
         self._records = records
 
@@ -98,6 +104,10 @@ class _Mapper:
         text = text.encode(errors="replace").decode()
         if way.kind == "BlankNode":
             return self._blanks[text]
+        if way.datatype in _FRACTIONS and _DECIMAL_COMMA.fullmatch(text):
+            if MAYBE_THOUSANDS.fullmatch(text):
+                raise InputError(f"{text} may be thousands or a decimal; use a point")
+            text = text.replace(",", ".")
         try:
             if way.kind == "Literal":
                 return Literal(text, datatype=way.datatype, language=way.language or None)

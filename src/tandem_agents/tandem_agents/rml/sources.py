@@ -2,33 +2,38 @@
 
 import io
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection
 from functools import lru_cache, partial
 from typing import Any
-from xml.etree.ElementTree import ElementTree, ParseError
+from xml.etree.ElementTree import ElementTree, ParseError, iterparse
 
 import elementpath
 import jsonpath
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import iterparse
 
 from tandem_agents.rml.description import Source
-from tandem_core.csv_file import csv_rows
+from tandem_core.csv_file import csv_rows, header_line
 from tandem_core.errors import InputError, suggestion
+from tandem_core.json_file import read_json
 from tandem_core.text_file import decoded
-from tandem_rdf.syntax import read_json
+from tandem_core.xml_file import parse_xml, without_declaration
 
 # Gives the values of a reference. A null or an empty cell is no value.
 Record = Callable[[str], list[str]]
+# Editors leave "UTF-8" in a declaration whatever they save. Any other name is meant.
+_OTHER_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!utf-)""", re.IGNORECASE)
 
 
-def read_records(source: Source, data: bytes) -> list[Record]:
-    reader = {"CSV": _csv_records, "JSONPath": _json_records, "XPath": _xml_records}
-    return reader[source.formulation](source, data)
+def read_records(source: Source, data: bytes, references: Collection[str]) -> list[Record]:
+    """The `references` of a mapping tell a table's header from the titles above it."""
+    if source.formulation == "CSV":
+        return _csv_records(source, decoded(data, source.name), references)
+    return (_json_records if source.formulation == "JSONPath" else _xml_records)(source, data)
 
 
-def _csv_records(source: Source, data: bytes) -> list[Record]:
-    header, *rows = [row for _, row in csv_rows(decoded(data, source.name), source.name)] or [[]]
+def _csv_records(source: Source, text: str, references: Collection[str]) -> list[Record]:
+    numbered = csv_rows(text, source.name, header_line(text, references) or 0)
+    header, *rows = [row for _, row in numbered] or [[]]
     columns = {name.strip(): index for index, name in enumerate(header)}
     folded = {name.casefold(): name for name in columns}
 
@@ -77,11 +82,15 @@ def _json_path(path: str) -> Any:
 
 def _xml_records(source: Source, data: bytes) -> list[Record]:
     """Paths use the document's own prefixes. An element of its default namespace needs none."""
+    if not _OTHER_ENCODING.match(data):
+        data = without_declaration(decoded(data, source.name)).encode()
+    parse_xml(data, source.name)
     try:
         events = iterparse(io.BytesIO(data), events=("start-ns",))
         prefixes = dict(prefix for _, prefix in events)
-        tree = elementpath.get_node_tree(ElementTree(events.root), namespaces=prefixes)
-    except (ParseError, DefusedXmlException, ValueError, LookupError) as error:
+        root = events.root  # type: ignore[attr-defined]
+        tree = elementpath.get_node_tree(ElementTree(root), namespaces=prefixes)
+    except (ParseError, ValueError) as error:
         raise InputError(f"is not XML that can be read: {error}", source.name) from None
     parser, paths = elementpath.XPath2Parser(namespaces=prefixes), dict[str, Any]()
 

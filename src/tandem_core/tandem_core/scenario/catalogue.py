@@ -1,6 +1,7 @@
 """Finds the files that a scenario names: built-in scenarios, catalogue models and data files."""
 
 import os
+import unicodedata
 from pathlib import Path
 
 from tandem_core.errors import suggestion
@@ -42,7 +43,10 @@ def named_file(node: Node, key: str) -> Path:
     if node.text.startswith(BUILT_IN):
         spellings = [resource(node.text.removeprefix(BUILT_IN))]
     else:
-        texts = (node.text, node.text.replace("\\", "/"))
+        slashed = node.text.replace("\\", "/")
+        # macOS stores an accent apart from its letter, and editors type the two as one.
+        accented = [unicodedata.normalize(form, slashed) for form in ("NFD", "NFC")]
+        texts = (node.text, *accented, slashed)
         spellings = [folder / expanded(text) for text in texts]
     for path in spellings:
         if is_file(path):
@@ -77,8 +81,11 @@ def why_missing(path: Path) -> str:
     """Why `path` is no file, with the nearest name in its folder."""
     if os.path.isdir(path):  # noqa: PTH112
         return f"{path} is a folder, not a file"
+    if os.path.exists(path):  # noqa: PTH110
+        return f"{path} is not a regular file"
     try:
-        siblings = [other.name for other in path.parent.iterdir() if other.suffix == path.suffix]
+        ending = path.suffix.lower()
+        siblings = [other.name for other in path.parent.iterdir() if other.suffix.lower() == ending]
     except (OSError, ValueError):
         siblings = []
     nearest = suggestion(path.name, siblings).partition(" Valid: ")[0]

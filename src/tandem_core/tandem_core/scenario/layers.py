@@ -20,7 +20,8 @@ from tandem_core.scenario.levels import with_level_applied
 from tandem_core.scenario.overrides import STEP
 from tandem_core.scenario.stature import PERCENTILE_FORM, Stature, stature_of
 from tandem_core.scenario.values import Folder, Key, Spec, dotted
-from tandem_core.yaml_file import MAX_VALUES, Node
+from tandem_core.yaml_file import Node
+from tandem_core.yaml_limits import MAX_VALUES
 
 _SWITCH_WORDS = {"yes": True, "on": True, "no": False, "off": False}
 _EXPECTED = {float: "a number", int: "a whole number", bool: "true or false", str: "text"}

@@ -4,7 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from tandem_core.errors import InputError
-from tandem_core.yaml_file import MAX_DEPTH, Node, parse_yaml
+from tandem_core.yaml_file import Node, parse_yaml
+from tandem_core.yaml_limits import MAX_DEPTH
 
 STEP = "."
 """The `text` of a mapping that stands for one step of an override's path."""

@@ -7,7 +7,8 @@ from tandem_core.scenario.documents import Documents
 from tandem_core.scenario.layers import Merger
 from tandem_core.scenario.overrides import STEP
 from tandem_core.scenario.scenario import Scenario
-from tandem_core.yaml_file import MAX_DEPTH, Node
+from tandem_core.yaml_file import Node
+from tandem_core.yaml_limits import MAX_DEPTH
 
 _KEYS = {*Scenario.model_fields, "extends"}
 # Files that are older than these keys may have settings of the same names, which then win.

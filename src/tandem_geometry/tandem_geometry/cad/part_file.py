@@ -11,15 +11,13 @@ from tandem_core.frames import Array
 from tandem_core.text_file import read_bytes
 from tandem_geometry.cad.repair import Repaired, repaired
 from tandem_geometry.inertia import Inertia
-from tandem_geometry.mesh_file import SIZE_LIMIT, read_unscaled
+from tandem_geometry.mesh_file import STEP_ENDINGS, read_unscaled
+from tandem_geometry.mesh_limits import SIZE_LIMIT
 
-STEP_ENDINGS = (".step", ".stp")
 ENDINGS = (".stl", ".obj", ".gltf", ".glb", *STEP_ENDINGS)
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 LARGEST_IN_METRES = 3.0  # a part with a longer side is taken to be in millimetres
 MOST_CAPPED = 0.1  # of the surface's area
-# Radians between neighbouring facets. A cylinder's volume is then 0.02% short.
-FACET_ANGLE = 0.07
 _STEP_UNITS = {
     "in": rb"CONVERSION_BASED_UNIT\s*\(\s*'INCH",
     "mm": rb"\.MILLI\.\s*,\s*\.METRE\.",
@@ -99,14 +97,10 @@ def _from_mesh(file: Path, unit: str | None) -> tuple[Array, Array, str, str]:
 def read_step(file: Path, unit: str | None) -> tuple[Array, Array, str, str]:
     """Open CASCADE makes the triangles, in metres."""
     data = read_bytes(file, SIZE_LIMIT)
-    if b"ISO-10303-21" not in data[:2000]:
-        raise InputError("is no STEP file: it does not begin with ISO-10303-21", file)
-    if b"END-ISO-10303-21" not in data:
-        raise InputError("is cut short: it does not end with END-ISO-10303-21", file)
     own = next((name for name, it in _STEP_UNITS.items() if re.search(it, data, re.I)), "m")
     if unit not in (None, own):
         raise InputError(f"says that it is in {own}, not in {unit}", file)
-    mesh, _ = read_unscaled(file, tol_linear=1.0, tol_angular=FACET_ANGLE, tol_relative=True)
+    mesh, _ = read_unscaled(file)
     return np.asarray(mesh.vertices), np.asarray(mesh.faces), own, "file"
 
 

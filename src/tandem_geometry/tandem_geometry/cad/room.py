@@ -7,8 +7,8 @@ import numpy as np
 from tandem_core.errors import InputError
 from tandem_core.frames import Array
 from tandem_core.scenario.world import CadRoom
-from tandem_geometry.cad.part_file import STEP_ENDINGS, UNITS, read_step
-from tandem_geometry.mesh_file import read_unscaled
+from tandem_geometry.cad.part_file import UNITS, read_step
+from tandem_geometry.mesh_file import STEP_ENDINGS, read_unscaled
 
 # Heights in metres: of a rug, of the lowest ceiling, and of the tallest model that is in metres.
 STEP_OVER, LOWEST_CEILING, TALLEST = 0.02, 1.9, 40.0

@@ -2,15 +2,18 @@
 
 import math
 import re
+from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
 from tandem_core.errors import InputError
 from tandem_core.frames import Array
-from tandem_core.text_file import read_text
+from tandem_core.text_file import lines_of, read_text
 from tandem_human import quaternions
 
 # An hour of a 60-joint skeleton at 30 frames a second is about 200 MB.
@@ -106,18 +109,20 @@ def read_bvh(path: Path | str) -> Capture:
     joints = _read_hierarchy(words)
     if motion is None:
         raise words.error("the file ends before its MOTION section; it may be truncated")
-    numbered = enumerate(text[motion.start() :].split("\n"), start=head.count("\n") + 1)
-    lines = [(number, line) for number, line in numbered if line.strip()]
+    below = islice(lines_of(text, file), head.count("\n"), None)
+    filled = (it for it in below if not it[1].isspace())
+    lines = list(islice(filled, 3))
     frames = _read_setting(lines, 1, "Frames", file)
     frame_time = _read_setting(lines, 2, "Frame Time", file)
     if frames != int(frames):
         raise InputError(f"Frames is {frames:g}; it must be a whole number", file, lines[1][0])
     if not 1e-5 <= frame_time <= 10:
         raise InputError(f"Frame Time is {frame_time:g}; it is in seconds", file, lines[2][0])
-    values = _read_frames(lines[3:], sum(len(joint.channels) for joint in joints), file)
+    last_line = text.rstrip().count("\n") + 1
+    values = _read_frames(filled, last_line, sum(len(joint.channels) for joint in joints), file)
     if len(values) < frames:
         cause = f"the file ends after {len(values)} of {frames:.0f} frames; it may be truncated"
-        raise InputError(cause, file, lines[-1][0])
+        raise InputError(cause, file, last_line)
     if len(values) > frames:
         cause = f"Frames is {frames:.0f}, but {len(values)} frames follow"
         raise InputError(cause, file, lines[1][0])
@@ -131,7 +136,7 @@ class _Words:
         self._file = file
         self._words: Iterator[tuple[str, int]] = (
             (word[0], number)
-            for number, line in enumerate(text.split("\n"), start=1)
+            for number, line in lines_of(text, file)
             for word in re.finditer(r"[{}]|[^\s{}]+", line)
         )
         self._next = next(self._words, None)
@@ -163,7 +168,7 @@ class _Words:
         while self._next is not None and self._next[1] == self._line and self._next[0] != "{":
             parts.append(self.take("a name"))
         self.expect("{")
-        return " ".join(parts)
+        return normalize("NFC", " ".join(parts))
 
     def number(self) -> float:
         return _number(self.take("a number"), self._file, self._line)
@@ -223,12 +228,12 @@ def _read_setting(lines: list[tuple[int, str]], index: int, name: str, file: Pat
     return amount
 
 
-def _read_frames(lines: list[tuple[int, str]], channels: int, file: Path) -> Array:
-    rows = []
+def _read_frames(lines: Iterator[tuple[int, str]], last: int, channels: int, file: Path) -> Array:
+    values = array("d")
     for number, line in lines:
         words = line.split()
         if len(words) != channels:
-            cut = "; the file may be truncated" if number == lines[-1][0] else ""
+            cut = "; the file may be truncated" if number == last else ""
             cause = f"this frame has {len(words)} values for {channels} channels{cut}"
             raise InputError(cause, file, number)
         try:
@@ -237,8 +242,8 @@ def _read_frames(lines: list[tuple[int, str]], channels: int, file: Path) -> Arr
             row = np.full(1, np.nan)
         if not np.abs(row).max() <= _MAX_VALUE:
             row = np.array([_number(word, file, number) for word in words])
-        rows.append(row)
-    return np.array(rows)
+        values.frombytes(row.tobytes())
+    return np.frombuffer(values).reshape(-1, channels)
 
 
 def _number(word: str, file: Path, line: int) -> float:

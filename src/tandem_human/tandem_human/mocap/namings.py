@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from unicodedata import normalize
 
 from tandem_core.errors import suggestion
 from tandem_core.yaml_file import read_yaml
@@ -85,10 +86,10 @@ def read_mapping(path: Path, capture: Capture) -> Drivers:
     for segment, joint in entries.items():
         if segment not in skeleton.INDEX:
             raise joint.error(f"unknown segment '{segment}'; {suggestion(segment, skeleton.INDEX)}")
-        if joint.text not in names:
-            hint = suggestion(joint.text, names)
+        if (name := normalize("NFC", joint.text)) not in names:
+            hint = suggestion(name, names)
             raise joint.error(f"{segment} is {joint.shown()}, no joint of {capture.file}; {hint}")
-        drivers[skeleton.INDEX[segment]] = names.index(joint.text)
+        drivers[skeleton.INDEX[segment]] = names.index(name)
     if lacking := _lacking(drivers):
         raise document.error(f"there is no joint for {', '.join(lacking)}")
     return drivers

@@ -1,7 +1,6 @@
 """What was learned from motion capture, and its file: a versioned .npz without pickles."""
 
 import zipfile
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cache
@@ -11,6 +10,7 @@ import numpy as np
 
 from tandem_core.errors import InputError
 from tandem_core.frames import Array
+from tandem_core.text_file import require_file
 from tandem_core.whole_file import written_whole
 from tandem_human.handling.graph import PRIMITIVES
 from tandem_human.handling.primitive import Primitive
@@ -83,6 +83,7 @@ class MotionModel:
 
 @cache
 def load_model(path: Path = SHIPPED) -> MotionModel:
+    require_file(path, MAX_UNPACKED_BYTES)
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -91,15 +92,10 @@ def load_model(path: Path = SHIPPED) -> MotionModel:
             if (version := int(stored["format_version"])) != FORMAT_VERSION:
                 raise InputError(f"has format {version}; this Tandem reads {FORMAT_VERSION}", path)
             groups = {prefix: _group(stored, prefix) for prefix in _SHAPES}
-    except (
-        OSError,
-        ValueError,
-        KeyError,
-        TypeError,
-        EOFError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
+    except InputError:
+        raise
+    # Each of the archive's compressions has errors of its own, and an array may claim any size.
+    except Exception as error:
         raise InputError(f"is not a motion model: {error}", path) from None
     primitives = {name: Primitive(**groups[f"{name}/"]) for name in PRIMITIVES}
     return MotionModel(PhaseNetwork(**groups["walk/"]), primitives, **groups[""])

@@ -10,6 +10,7 @@ from scipy.cluster.vq import kmeans2
 
 from tandem_core.errors import InputError
 from tandem_core.frames import Array
+from tandem_core.json_file import read_json
 from tandem_core.text_file import read_text
 
 FORMAT, FORMAT_VERSION, SIZE_LIMIT = "tandem-flow", 1, 10 * 2**20
@@ -82,8 +83,8 @@ def flows_text(flows: Mapping[str, LearnedFlow]) -> str:
 
 def read_flows(path: Path) -> dict[str, LearnedFlow]:
     """By arm."""
+    content = read_json(read_text(path, SIZE_LIMIT), path)
     try:
-        content = json.loads(read_text(path, SIZE_LIMIT))
         if content["format"] != FORMAT:
             raise ValueError
         if (version := content.get("format_version", 1)) > FORMAT_VERSION:
@@ -92,14 +93,13 @@ def read_flows(path: Path) -> dict[str, LearnedFlow]:
             arm: LearnedFlow(*(np.array(it[key.name], dtype=float) for key in fields(LearnedFlow)))
             for arm, it in content["arms"].items()
         }
-    except json.JSONDecodeError as error:
-        raise InputError(f"is not JSON: {error.msg}", path, error.lineno) from None
-    except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
         raise InputError("is no motion generator from `tandem learn`", path) from None
     for arm, flow in flows.items():
         count, arrays = flow.widths.size, list(vars(flow).values())
         fits = [it.shape for it in arrays] == [(3,), (count, 3), (count,), (count, 3, 3)]
-        if not (fits and all(np.isfinite(it).all() for it in arrays) and (flow.widths > 0).all()):
+        are_numbers = all((np.abs(it) < 1e15).all() for it in arrays)
+        if not (fits and are_numbers and (flow.widths > 0).all()):
             raise InputError(f"has missing or misshapen values for {arm}", path)
         if np.linalg.eigvalsh(flow.matrices + flow.matrices.mT).max() >= 0:
             raise InputError(f"is not stable for {arm}: a matrix is not negative definite", path)

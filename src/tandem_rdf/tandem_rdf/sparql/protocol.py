@@ -5,6 +5,7 @@ from typing import Any
 from pyoxigraph import QueryResultsFormat, QuerySolutions, parse_query_results
 
 from tandem_core.errors import InputError
+from tandem_core.json_file import read_json
 from tandem_rdf import syntax
 from tandem_rdf.blanks import Blanks
 from tandem_rdf.http import Message, Refusal
@@ -53,7 +54,7 @@ def read_results(response: Message) -> list[Row] | bool:
     is_xml = response.body.lstrip().startswith(b"<")
     try:
         if not is_xml:
-            syntax.read_json(response.body)
+            read_json(response.body)
         results: Any = parse_query_results(
             response.body, QueryResultsFormat.XML if is_xml else QueryResultsFormat.JSON
         )

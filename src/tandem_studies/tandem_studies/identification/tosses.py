@@ -11,6 +11,7 @@ from scipy.spatial.transform import Rotation
 
 from tandem_core.errors import InputError, suggestion
 from tandem_core.frames import Array
+from tandem_core.hdf5_file import open_stored, reading, whole
 from tandem_core.number_table import read_numbers
 
 POSE = ("x", "y", "z", "qx", "qy", "qz", "qw")
@@ -117,27 +118,18 @@ def differenced(name: str, number: int, period: float, poses: Array) -> Toss:
 
 
 def _from_run(file: Path, number: int, name: str | None) -> Toss:
-    try:
-        with h5py.File(file, "r", locking=False) as run:
-            if run.attrs.get("format") != "tandem-run":
-                raise InputError("is not a Tandem recording", file)
-            if run.attrs.get("format_version", 1) > 1:
-                raise InputError("has a format version that needs a newer Tandem", file)
-            index = run["states/index"][:]
-            casts = [json.loads(text) for text in run["states/casts"]]
-            objects = sorted({it for cast in casts for it in cast if "/" not in it})
-            if name is None and len(objects) != 1:
-                raise InputError(
-                    f"has the objects {', '.join(objects) or 'none'}; pick one with --object", file
-                )
-            if (name := name or objects[0]) not in objects:
-                raise InputError(f"has no object {name[:80]!r}; {suggestion(name, objects)}", file)
-            places = np.array([cast.index(name) if name in cast else -1 for cast in casts])[
-                index["cast"]
-            ]
-            index, places = index[places >= 0], places[places >= 0]
-            poses = run["states/poses"][:][index["first_row"].astype(int) + places]
-    except (OSError, KeyError, ValueError, IndexError) as error:
-        raise InputError(f"cannot be read as a recording: {error}", file) from None
-    period = _period(index["time"], name, file, [None] * len(index))
-    return differenced(file.parent.name or name, number, period, poses)
+    with open_stored(file, "tandem-run", 1, "a Tandem recording") as run, reading(file):
+        index = whole(run["states/index"])
+        casts = [json.loads(text) for text in whole(run["states/casts"])]
+        objects = sorted({it for cast in casts for it in cast if "/" not in it})
+        if name is None and len(objects) != 1:
+            cause = f"has the objects {', '.join(objects) or 'none'}; pick one with --object"
+            raise InputError(cause, file)
+        if (name := name or objects[0]) not in objects:
+            raise InputError(f"has no object {name[:80]!r}; {suggestion(name, objects)}", file)
+        in_casts = np.array([cast.index(name) if name in cast else -1 for cast in casts])
+        places = in_casts[index["cast"]]
+        index, places = index[places >= 0], places[places >= 0]
+        poses = whole(run["states/poses"])[index["first_row"].astype(int) + places]
+        period = _period(index["time"], name, file, [None] * len(index))
+        return differenced(file.parent.name or name, number, period, poses)

@@ -9,9 +9,10 @@ from typing import Any
 import h5py
 import numpy as np
 
-from tandem_core.csv_file import csv_rows
+from tandem_core.csv_file import MAYBE_THOUSANDS, csv_rows, first_rows, header_line
 from tandem_core.errors import InputError, suggestion
 from tandem_core.frames import Array
+from tandem_core.hdf5_file import open_hdf5, reading
 from tandem_core.scenario.overrides import override_value
 from tandem_core.text_file import read_text
 from tandem_core.yaml_file import Node
@@ -21,10 +22,9 @@ from tandem_studies.rows import Value
 
 LIMIT_BYTES = 500_000_000
 MAX_CELLS = 200_000_000
-MAX_TEXTS = 10_000
+MAX_TEXTS = MAX_COLUMNS = 10_000
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}", re.ASCII)
-_TITLE_LINES = 100
+_KEY = re.compile(r"([^\W\d][\w.\[\]]*)?")
 _WHOLE = re.compile(r"[-+]?\d{1,18}", re.ASCII)
 
 
@@ -85,20 +85,21 @@ def _chosen(names: list[str], wanted: dict[str, Node] | None, path: Path) -> dic
     return chosen
 
 
-def _from_the_header(text: str, wanted: dict[str, Node] | None) -> str:
-    """Titles above the first line with a wanted name become empty lines. NumPy's `#` goes too."""
-    names = {node.text.casefold() for node in (wanted or {}).values()}
-    lines = text.split("\n", _TITLE_LINES)
-    for number, line in enumerate(lines[:_TITLE_LINES]):
-        if names & {cell.strip('#" ').casefold() for cell in re.split("[,;\t|]", line)}:
-            return "\n" * number + "\n".join(lines[number:]).removeprefix("# ")
-    return text
+def _titles(text: str, wanted: dict[str, Node] | None) -> int:
+    """The lines above the header, which has the wanted names or else nothing but keys."""
+    if wanted:
+        return header_line(text, [node.text for node in wanted.values()]) or 0
+    are_keys = [any(row) and all(map(_KEY.fullmatch, row)) for row in first_rows(text)]
+    return are_keys.index(True) if any(are_keys) else 0
 
 
 def _csv_columns(path: Path, wanted: dict[str, Node] | None) -> dict[str, Column]:
-    rows = csv_rows(_from_the_header(read_text(path, LIMIT_BYTES), wanted), path)
+    text = read_text(path, LIMIT_BYTES)
+    rows = csv_rows(text, path, _titles(text, wanted))
     first, header = next(rows, (1, []))
-    names = [name.strip() for name in header]
+    if len(header) > MAX_COLUMNS:
+        raise InputError(f"has more than {MAX_COLUMNS:,} columns", path, first)
+    names = [name.removeprefix("# ").strip() for name in header]
     places = {key: names.index(name) for key, name in _chosen(names, wanted, path).items()}
     for name in (names[place] for place in places.values() if names.count(names[place]) > 1):
         raise InputError(f"has two columns named {name[:80]!r}", path, first)
@@ -121,7 +122,7 @@ def _from_texts(key: str, cells: list[str], path: Path, lines: list[int] | None)
         return Column(np.array(list(map(int, cells)), dtype=np.int64))
     if all(map(_NUMBER.fullmatch, cells)):
         commas = [cell for cell in cells if "," in cell]
-        if 0 < len(commas) < len(cells) and all(map(_THOUSANDS.fullmatch, commas)):
+        if 0 < len(commas) < len(cells) and all(map(MAYBE_THOUSANDS.fullmatch, commas)):
             line = lines[cells.index(commas[0])] if lines else None
             raise InputError(f"{commas[0]} may be thousands or a decimal; use a point", path, line)
         return _numbers(key, np.array([float(it.replace(",", ".")) for it in cells]), path)
@@ -150,20 +151,17 @@ def _numbers(key: str, cells: Array, path: Path) -> Column:
 def _hdf5_columns(
     path: Path, dataset: Node | None, wanted: dict[str, Node] | None
 ) -> dict[str, Column]:
-    try:
-        with h5py.File(path, "r", locking=False) as file:
-            name = fields.text(dataset, "dataset") if dataset else "/"
-            if dataset and name not in file:
-                paths: list[str] = []
-                file.visit(paths.append)
-                raise dataset.error(f"{path.name} has no {name!r}; {suggestion(name, paths)}")
-            sources = _sources(file[name], path)
-            chosen = _chosen(list(sources), wanted, path)
-            if sum(sources[it][0].shape[0] for it in chosen.values()) > MAX_CELLS:
-                raise InputError(f"holds more than {MAX_CELLS:,} values", path)
-            return {key: _from_array(key, *sources[it], path) for key, it in chosen.items()}
-    except (OSError, KeyError, TypeError) as error:
-        raise InputError(f"cannot be read as HDF5: {error}", path) from None
+    with open_hdf5(path) as file, reading(path):
+        name = fields.text(dataset, "dataset") if dataset else "/"
+        if dataset and name not in file:
+            paths: list[str] = []
+            file.visit(paths.append)
+            raise dataset.error(f"{path.name} has no {name!r}; {suggestion(name, paths)}")
+        sources = _sources(file[name], path)
+        chosen = _chosen(list(sources), wanted, path)
+        if sum(sources[it][0].shape[0] for it in chosen.values()) > MAX_CELLS:
+            raise InputError(f"holds more than {MAX_CELLS:,} values", path)
+        return {key: _from_array(key, *sources[it], path) for key, it in chosen.items()}
 
 
 def _sources(holder: Any, path: Path) -> dict[str, tuple[Any, Any]]:
@@ -179,7 +177,9 @@ def _sources(holder: Any, path: Path) -> dict[str, tuple[Any, Any]]:
             found[name or "0"] = data, slice(None)
         elif data.ndim == 2:
             stem = f"{name}." if name else ""
-            found |= {f"{stem}{n}": (data, np.s_[:, n]) for n in range(min(data.shape[1], 10_000))}
+            found |= {
+                f"{stem}{n}": (data, np.s_[:, n]) for n in range(min(data.shape[1], MAX_COLUMNS))
+            }
     if not found:
         raise InputError(f"has no table in {holder.name}; name one with dataset", path)
     return found

@@ -18,7 +18,8 @@ from tandem_core.scenario.catalogue import (
 from tandem_core.scenario.documents import check_version
 from tandem_core.scenario.requirements import read_requirement
 from tandem_core.text_file import read_text
-from tandem_core.yaml_file import MAX_BYTES, Node, parse_yaml
+from tandem_core.yaml_file import Node, parse_yaml
+from tandem_core.yaml_limits import MAX_BYTES
 from tandem_studies.plan import fields
 from tandem_studies.plan.recorded import Recorded, read_recorded
 from tandem_studies.plan.variation import Options, Range, Variation, read_variation

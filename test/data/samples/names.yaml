@@ -1,0 +1,11 @@
+format_version: 1
+pelvis: Hüfte
+l5: Bauch
+t10: Brust
+skull: Kopf
+l_upperarm: OberarmLi
+l_forearm: UnterarmLi
+l_hand: HandLi
+r_upperarm: OberarmRe
+r_forearm: UnterarmRe
+r_hand: HandRe
