@@ -11,6 +11,7 @@ from scipy.spatial import ConvexHull
 
 from tandem_core.frames import Array, transform
 from tandem_core.scenario.values import rgb
+from tandem_geometry.cad.surface import spans_of
 from tandem_geometry.figure import Segment
 from tandem_geometry.solids import Solid
 from tandem_human import quaternions
@@ -37,7 +38,7 @@ def solid_surface(solid: Solid) -> Painted:
     """With flat faces."""
     hull = ConvexHull(solid.hull_points())
     corners = hull.points[hull.simplices]
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    normals = spans_of(corners)
     inwards = (normals * hull.equations[:, :3]).sum(1) < 0
     corners[inwards] = corners[inwards, ::-1]
     return Mesh(corners.reshape(-1, 3), np.arange(3 * len(corners)).reshape(-1, 3)), solid.color

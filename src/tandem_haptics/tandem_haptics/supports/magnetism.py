@@ -6,6 +6,7 @@ import numpy as np
 
 from tandem_core.frames import Array
 from tandem_geometry.cad.layout import Item
+from tandem_geometry.cad.surface import spans_of
 from tandem_haptics.bench_top import BenchTop
 from tandem_haptics.physics import rays, records
 
@@ -103,7 +104,7 @@ class Magnetism:
 def _rays_of(item: Item) -> Array:
     """Starts and directions, spread over its faces by area."""
     corners = item.shape.vertices[item.shape.faces]
-    areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    areas = spans_of(corners)
     sizes = np.linalg.norm(areas, axis=1)
     order = np.lexsort(np.round(areas / np.maximum(sizes, 1e-300)[:, None], 3).T)
     steps = np.arange(RAYS) + 0.5

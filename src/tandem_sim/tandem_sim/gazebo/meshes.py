@@ -15,6 +15,7 @@ from scipy.spatial import ConvexHull
 
 from tandem_core.frames import Array
 from tandem_core.scenario.values import rgb
+from tandem_geometry.cad.surface import spans_of
 from tandem_geometry.solids import Solid
 from tandem_sim.scene import Floor
 
@@ -92,7 +93,7 @@ def _unit_shape(kind: str) -> tuple[Array, Array]:
     points = np.unique(Solid(kind, (1, 1, 1), np.eye(4)).hull_points().round(9), axis=0)
     hull = ConvexHull(points)
     corners, outward = points[hull.simplices], hull.equations[:, :3]
-    winding = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    winding = spans_of(corners)
     inside_out = np.einsum("ij,ij->i", winding, outward) < 0
     corners[inside_out] = corners[inside_out, ::-1]
     flat = np.abs(outward).max(axis=1) > 1 - 1e-6
