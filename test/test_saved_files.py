@@ -64,6 +64,14 @@ def test_an_encoding_or_a_line_ending_changes_nothing(samples, name):
         assert read(path) == clean, form
 
 
+def test_a_step_file_from_notepad_keeps_its_unit(samples):
+    path = samples / "cylinder.step"
+    clean, text = read(path), path.read_text()
+    for encoding in ("utf-8-sig", "utf-16"):
+        path.write_text(text, encoding)
+        assert read(path) == clean
+
+
 # Only a xacro file names sizes.yaml.
 @pytest.mark.parametrize("name", sorted(READERS.keys() - {"sizes.yaml"}))
 def test_a_name_may_have_accents_spaces_and_capitals(samples, name):

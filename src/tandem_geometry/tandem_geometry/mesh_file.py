@@ -2,7 +2,8 @@
 
 import io
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -37,48 +38,62 @@ def read_unscaled(file: Path) -> tuple[Any, float | None]:
     """One trimesh, and the metres of its unit if the file says."""
     import trimesh
 
+    scene = read_scene(file)
+    with _explained(file):
+        metres = trimesh.units.unit_conversion(scene.units, "meters") if scene.units else None
+        whole = scene.to_mesh()
+        mesh = trimesh.Trimesh(whole.vertices, whole.faces, process=False)
+    _check_triangles(mesh.vertices, mesh.faces, file)
+    return mesh, metres
+
+
+def read_scene(file: Path, materials: bool = False) -> Any:
+    """A trimesh scene, in which the file's bodies are still apart."""
+    import trimesh
+
     if file.suffix.lower() not in ENDINGS:
         raise InputError(f"is no mesh that Tandem reads; those are {', '.join(ENDINGS)}", file)
     if not (data := read_bytes(file, SIZE_LIMIT)):
         raise InputError("is empty", file)
+    with _explained(file):
+        options = {"resolver": trimesh.resolvers.FilePathResolver(str(file))}
+        scene = trimesh.load_scene(**options | _prepared(data, file), skip_materials=not materials)
+        placed = (scene.geometry[scene.graph[it][1]] for it in scene.graph.nodes_geometry)
+        triangles = sum(len(getattr(it, "faces", ())) for it in placed)
+    require_at_most(triangles, MAX_TRIANGLES, "triangles", file)
+    return scene
+
+
+@contextmanager
+def _explained(file: Path) -> Iterator[None]:
     try:
         with np.errstate(all="ignore"):
-            scene = _scene(data, file)
-            metres = trimesh.units.unit_conversion(scene.units, "meters") if scene.units else None
-            placed = (scene.geometry[scene.graph[it][1]] for it in scene.graph.nodes_geometry)
-            triangles = sum(len(getattr(it, "faces", ())) for it in placed)
-            require_at_most(triangles, MAX_TRIANGLES, "triangles", file)
-            whole = scene.to_mesh()
-            mesh = trimesh.Trimesh(whole.vertices, whole.faces, process=False)
+            yield
     except InputError:
         raise
     # Each format's library has errors of its own.
     except Exception as error:
         raise InputError(f"cannot be read as a mesh: {error}", file) from None
-    _check_triangles(mesh.vertices, mesh.faces, file)
-    return mesh, metres
 
 
-def _scene(data: bytes, file: Path) -> Any:
-    import trimesh
-
-    kind, options = file.suffix.lower()[1:], {}
-    beside = trimesh.resolvers.FilePathResolver(str(file))
+def _prepared(data: bytes, file: Path) -> dict[str, Any]:
+    """The arguments with which trimesh reads the file rightly, and at a bounded cost."""
+    kind, options = file.suffix.lower()[1:], dict[str, Any]()
     if file.suffix.lower() in STEP_ENDINGS:
         kind, data, options = "glb", step_as_glb(data, file), {"merge_primitives": True}
     elif kind == "glb" and data.startswith(b"glTF"):
         if header := data[20 : 20 + int.from_bytes(data[12:16], "little")]:
-            beside = _gltf_buffers(header, file)
+            options["resolver"] = _gltf_buffers(header, file)
     elif kind == "gltf":
         data = decoded(data, file).encode()
-        beside = _gltf_buffers(data, file)
+        options["resolver"] = _gltf_buffers(data, file)
     elif kind in ("obj", "dae") or (kind == "stl" and not _is_binary_stl(data, file)):
         # Names and comments may be in any code page, which trimesh then has to guess.
         with suppress(InputError):
             data = _plain(decoded(data, file), kind).encode()
     if kind == "dae":
         mesh_limits.check_collada(parse_xml(data, file).root, file)
-    return trimesh.load_scene(io.BytesIO(data), kind, beside, skip_materials=True, **options)
+    return {"file_obj": io.BytesIO(data), "file_type": kind, **options}
 
 
 def _gltf_buffers(text: bytes, file: Path) -> dict[str, bytes]:

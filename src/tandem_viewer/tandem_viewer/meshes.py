@@ -16,7 +16,7 @@ import numpy as np
 
 from tandem_core.frames import Array
 from tandem_geometry.cad.surface import spans_of
-from tandem_geometry.mesh_file import read_mesh
+from tandem_geometry.mesh_file import read_mesh, read_scene
 
 # Radians between two faces, beyond which their edge is drawn sharp.
 CREASE, SMOOTH = 0.6, math.pi
@@ -106,7 +106,7 @@ def _pieces_of(file: Path, own_colors: bool) -> list[Piece]:
         import trimesh
 
         with suppress(Exception):
-            scene = trimesh.load_scene(file)
+            scene = read_scene(file, materials=True)
             metres = trimesh.units.unit_conversion(scene.units, "meters") if scene.units else 1.0
             meshes = [it for it in scene.dump() if len(getattr(it, "faces", ()))]
             if meshes:

@@ -1,6 +1,5 @@
 """Reads a CAD part from STL, OBJ, glTF or STEP."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,16 +12,12 @@ from tandem_geometry.cad.repair import Repaired, repaired
 from tandem_geometry.inertia import Inertia
 from tandem_geometry.mesh_file import STEP_ENDINGS, read_unscaled
 from tandem_geometry.mesh_limits import SIZE_LIMIT
+from tandem_geometry.step_file import step_unit
 
 ENDINGS = (".stl", ".obj", ".gltf", ".glb", *STEP_ENDINGS)
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 LARGEST_IN_METRES = 3.0  # a part with a longer side is taken to be in millimetres
 MOST_CAPPED = 0.1  # of the surface's area
-_STEP_UNITS = {
-    "in": rb"CONVERSION_BASED_UNIT\s*\(\s*'INCH",
-    "mm": rb"\.MILLI\.\s*,\s*\.METRE\.",
-    "cm": rb"\.CENTI\.\s*,\s*\.METRE\.",
-}
 
 
 @dataclass(frozen=True)
@@ -96,8 +91,7 @@ def _from_mesh(file: Path, unit: str | None) -> tuple[Array, Array, str, str]:
 
 def read_step(file: Path, unit: str | None) -> tuple[Array, Array, str, str]:
     """Open CASCADE makes the triangles, in metres."""
-    data = read_bytes(file, SIZE_LIMIT)
-    own = next((name for name, it in _STEP_UNITS.items() if re.search(it, data, re.I)), "m")
+    own = step_unit(read_bytes(file, SIZE_LIMIT), file)
     if unit not in (None, own):
         raise InputError(f"says that it is in {own}, not in {unit}", file)
     mesh, _ = read_unscaled(file)
