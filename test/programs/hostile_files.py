@@ -233,6 +233,14 @@ CASES = {
     ),
     ("domain.pddl", "nested"): (text("(" * DEEP), "nest"),
     ("domain.pddl", "words"): (text("a " * 4 * 10**6), "words"),
+    ("domain.pddl", "types"): (
+        edited("room - place", " ".join(f"t{n} - t{n + 1}" for n in range(1000))),
+        "types may nest",
+    ),
+    ("update.ru", "operations"): (
+        text(f"PREFIX x: <urn:{'x' * 400_000}> {'INSERT DATA { x:a x:b 1 } ;' * 10_000}"),
+        "expands to",
+    ),
     ("query.rq", "nested"): (text("ASK " + "{" * DEEP), "nest"),
     ("update.ru", "nested"): (text("INSERT DATA " + "[" * DEEP), "nest"),
     ("update.ru", "prefixes"): (

@@ -89,7 +89,11 @@ class Domain:
             "domain",
             (":requirements", ":types", ":constants", ":predicates", ":action"),
         )
-        self._parents = {form.word: kind for form, kind in _typed(definition.contents(":types"))}
+        declared = _typed(definition.contents(":types"))
+        self._parents = {form.word: kind for form, kind in declared}
+        for form, _ in declared:
+            if len(self._lineage(form.word)) > MAX_DEPTH:
+                raise form.error(f"types may nest at most {MAX_DEPTH} deep")
         self._types = {"object", *self._parents, *self._parents.values()}
         self.constants = self.objects(definition.contents(":constants"))
         self._arities = {
@@ -106,10 +110,16 @@ class Domain:
         return {form.word: kind for form, kind in typed}
 
     def type_atoms(self, name: str, kind: str) -> Iterator[Atom]:
-        for _ in self._types:
-            yield (f"- {kind}", name)
-            if (kind := self._parents.get(kind, "object")) == "object":
-                return
+        return ((f"- {each}", name) for each in self._lineage(kind))
+
+    def _lineage(self, kind: str) -> list[str]:
+        """A type and those above it, without `object`."""
+        kinds = [kind]
+        while len(kinds) <= MAX_DEPTH:
+            if (kind := self._parents.get(kind, "object")) in (*kinds, "object"):
+                break
+            kinds.append(kind)
+        return kinds
 
     def literals(self, form: Form, names: dict[str, Hashable]) -> Iterator[tuple[bool, Atom]]:
         """Each atom of a conjunction, and whether it is to hold."""

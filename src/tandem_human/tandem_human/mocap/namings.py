@@ -5,6 +5,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from tandem_core.errors import suggestion
+from tandem_core.scenario.documents import check_version
 from tandem_core.yaml_file import read_yaml
 from tandem_human.body import skeleton
 from tandem_human.mocap.bvh import Capture
@@ -80,8 +81,7 @@ def read_mapping(path: Path, capture: Capture) -> Drivers:
     if not isinstance(document.value, dict):
         raise document.error(f"the file is {document.shown()}; it must hold `segment: joint` lines")
     entries = dict(document.value)
-    if (version := entries.pop("format_version", None)) and version.value != 1:
-        raise version.error(f"format_version is {version.shown()}; this Tandem reads 1")
+    check_version(entries.pop("format_version", None))
     names, drivers = [joint.name for joint in capture.joints], {}
     for segment, joint in entries.items():
         if segment not in skeleton.INDEX:

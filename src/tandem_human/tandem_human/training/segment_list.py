@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tandem_core.errors import suggestion
 from tandem_core.scenario.catalogue import is_file, named_file, why_missing
+from tandem_core.scenario.documents import check_version
 from tandem_core.yaml_file import Node, read_yaml
 from tandem_human.handling.graph import PRIMITIVES
 from tandem_human.mocap.bvh import read_bvh
@@ -20,8 +21,7 @@ def read_segments(segment_list: Path, clips_folder: Path) -> dict[str, list[Clip
     """The listed stretches on our skeleton, those of the left hand mirrored to the right."""
     document = read_yaml(segment_list)
     entries = dict(_mapping(document, ("format_version", "mapping", *MOVEMENTS)))
-    if (version := entries.pop("format_version", None)) and version.value != 1:
-        raise version.error(f"format_version is {version.shown()}; this Tandem reads 1")
+    check_version(entries.pop("format_version", None))
     common_mapping = entries.pop("mapping", None)
     whole_clip = cache(lambda file, mapping: retarget(read_bvh(file), mapping))
 

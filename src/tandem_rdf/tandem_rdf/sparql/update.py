@@ -25,6 +25,8 @@ from tandem_rdf.sparql.tokens import (
 
 _ANY = "?s ?p ?o"
 
+_MAX_REPEATED = 16 * 2**20
+
 
 @dataclass(frozen=True)
 class Operation:
@@ -54,10 +56,15 @@ def read_update(text: str, bound: Sequence[str] = ()) -> Update:
     tokens = tokenise(text)
     ends = [index for index in outside_brackets(tokens) if tokens[index].key == ";"]
     prologue: list[Token] = []
-    operations = []
+    operations, repeated = [], 0
     for before, end in zip([-1, *ends], [*ends, len(tokens)], strict=True):
         declarations, body = split_prologue(tokens[before + 1 : end])
         prologue = prologue + declarations
+        # Each operation is parsed with all the declarations before it.
+        if (repeated := repeated + len(joined(prologue))) > _MAX_REPEATED:
+            raise InputError(
+                f"with its prefixes, an update expands to over {_MAX_REPEATED:,} characters"
+            )
         if body:
             operations += _operations(prologue, body, bound)
     return Update(text, operations)
