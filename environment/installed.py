@@ -28,10 +28,12 @@ def main() -> int:
         return launcher.BAD_INPUT
     is_doctor = arguments[:1] == ["doctor"]
     try:
-        copy = Layout.find().root / "installed" / _content_name()
+        layout = Layout.find()
+        copy = layout.root / "installed" / _content_name()
         unpacking = Step(copy / ".done", "copied", lambda: _unpack(copy))
         if is_doctor and not unpacking.done():
             return launcher.main(arguments)
+        layout.claim()
         complete([unpacking], copy.parent / "lock")
     except (SetupError, OSError) as error:
         return launcher.main(arguments) if is_doctor else launcher.give_up(error)

@@ -57,6 +57,7 @@ def interrupted() -> int:
 def set_up(layout: Layout) -> dict[str, str]:
     """Bring the environment and the build up to date, and return the variables to run with."""
     check_checkout()
+    layout.claim()
     workspace = Workspace(layout)
     complete([*environment_steps(layout), *workspace.steps()], layout.root / "lock")
     return workspace.variables()

@@ -1,5 +1,6 @@
 """The launcher's steps, and the pins."""
 
+import os
 import re
 import threading
 import time
@@ -47,6 +48,31 @@ def test_a_cache_in_which_conda_cannot_work_is_refused(monkeypatch):
     monkeypatch.setenv("TANDEM_HOME", "/home/some one/cache")
     with pytest.raises(SetupError, match="set TANDEM_HOME"):
         Layout.find()
+
+
+@pytest.fixture
+def spare_home(monkeypatch, tmp_path):
+    monkeypatch.delenv("TANDEM_HOME", raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", "/home/some one/.cache")
+    monkeypatch.setattr("environment.layout.SPARE_CACHES", tmp_path)
+    return tmp_path / f"tandem-{os.getuid()}"
+
+
+def test_a_user_whose_home_has_spaces_gets_a_private_cache_elsewhere(spare_home):
+    layout = Layout.find()
+    assert layout.home == spare_home
+    assert not spare_home.exists()
+    layout.claim()
+    assert spare_home.stat().st_mode & 0o777 == 0o700
+
+
+def test_that_cache_is_refused_if_others_could_have_written_to_it(spare_home):
+    layout = Layout.find()
+    spare_home.mkdir()
+    spare_home.chmod(0o777)
+    for use in (layout.claim, Layout.find):
+        with pytest.raises(SetupError, match="not yours alone"):
+            use()
 
 
 def test_too_old_a_system_is_told_so_before_anything_is_fetched(monkeypatch, tmp_path):

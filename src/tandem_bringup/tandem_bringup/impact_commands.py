@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from tandem_bringup.options import AsJson, Overrides, Seed
+from tandem_core.resources import own_command
 
 app = typer.Typer()
 
@@ -97,7 +98,9 @@ def save(
     from tandem_bringup.recorded_runs import save_before_impact
 
     time = save_before_impact(run, impact, lead, out)
-    print(f"Saved the state at {time:g} s. To go on from there: ./tandem run {out} --set ...")
+    print(
+        f"Saved the state at {time:g} s. To go on from it: {own_command()} run {out} --set ..."
+    )
 
 
 @app.command()

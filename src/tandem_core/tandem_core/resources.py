@@ -25,6 +25,13 @@ def resource(relative: str) -> Path:
     return resource_root() / relative
 
 
+def own_command() -> str:
+    """What the user types to start Tandem: in a checkout, from a wheel, or on stock ROS 2."""
+    if (resource_root() / "pyproject.toml").exists():
+        return "./tandem"
+    return "tandem" if (resource_root() / "tandem").exists() else "ros2 run tandem_bringup tandem"
+
+
 def cache_dir() -> Path:
     """A folder for files that can be made again: $TANDEM_CACHE, or tandem in the user's cache."""
     user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from tandem_core.resources import own_command
 from tandem_core.scenario import Scenario
 from tandem_evaluation.agents import figures as trees
 from tandem_evaluation.arms.figures import COLORS, activity_bars
@@ -62,7 +63,7 @@ def render_report(
         timeline=entries,
         left_out=left_out,
         trace_sha256=trace_sha256,
-        command=shlex.join(["./tandem", "run", _short_path(out / "scenario.yaml")]),
+        command=f"{own_command()} run {shlex.quote(_short_path(out / 'scenario.yaml'))}",
     )
 
 

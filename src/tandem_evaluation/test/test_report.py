@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from tandem_core.frames import Pose2
+from tandem_core.resources import own_command
 from tandem_evaluation.records import Finding, TaskEvent, Utterance
 from tandem_geometry.occupancy_map import FREE, OCCUPIED, OccupancyMap
 
@@ -53,8 +54,8 @@ def test_the_page_stands_alone_and_keeps_text_as_text(scripted):
     addresses = [keys[key] for _, keys in page.elements for key in ("src", "href") if key in keys]
     assert [decoded(address) for address in addresses] == [b"JPEG bytes"]
     assert {MARKUP, "Goal missed", "Time to find", "2.0", "Closest approach"} <= set(page.texts)
-    command = shlex.split(next(text for text in page.texts if text.startswith("./tandem")))
-    assert Path(command[2]).samefile(run.out / "scenario.yaml")
+    command = shlex.split(next(text for text in page.texts if text.startswith(own_command())))
+    assert Path(command[-1]).samefile(run.out / "scenario.yaml")
 
 
 @pytest.mark.parametrize("yaw", [0, 0.6, -2.5])

@@ -9,6 +9,7 @@ from visualization_msgs.msg import MarkerArray
 
 from gazebo_msgs.msg import ContactsState
 from tandem_core.frames import matrix_of, pose_row_of
+from tandem_core.resources import own_command
 from tandem_core.scenario.assembly import SUPPORTS
 from tandem_geometry.cad.layout import lay_out
 from tandem_geometry.cad.seating import seated
@@ -78,7 +79,7 @@ class AssemblyNode(TandemNode):
             return Stepped(self.scenario, self._show)
         loops = Live(self.scenario, self._show)
         for hand, port in loops.ports.items():
-            self.get_logger().info(f"the {hand} hand awaits: ./tandem device --port {port}")
+            self.get_logger().info(f"the {hand} hand awaits: {own_command()} device --port {port}")
         return loops
 
     def _spoken_words(self) -> list[tuple[float, str]]:

@@ -15,6 +15,7 @@ import numpy as np
 from tandem_core.errors import InputError, suggestion
 from tandem_core.frames import Array
 from tandem_core.hdf5_file import open_stored, reading
+from tandem_core.resources import own_command
 from tandem_core.scenario.catalogue import expanded
 from tandem_studies import folders
 from tandem_studies.filters import Cell, read_filter
@@ -179,7 +180,7 @@ class Results:
         quoted = {it: shlex.quote(self._scenario_path(it)) for it in set(names)}
         for seed, name, own in zip(seeds, names, json.loads(f"[{','.join(texts)}]"), strict=True):
             overrides = "".join([f" --set {shlex.quote(it)}" for it in own])
-            commands.append(f"./tandem run {quoted[name]} --seed {seed}{overrides}")
+            commands.append(f"{own_command()} run {quoted[name]} --seed {seed}{overrides}")
         return commands
 
 

@@ -10,6 +10,7 @@ import pytest
 from study_runners import X, Y, run, write_study
 
 from tandem_core.errors import InputError
+from tandem_core.resources import own_command
 from tandem_studies.api import Results, export, merge
 from tandem_studies.report.analysis import Analysis
 from tandem_studies.report.page import best_row
@@ -156,4 +157,4 @@ def test_results_of_version_1_open():
         (1, 0, "ran"),
         (2, 1, "ran"),
     ]
-    assert rows[0]["command"].startswith("./tandem run ")
+    assert rows[0]["command"].startswith(f"{own_command()} run ")
