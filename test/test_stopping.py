@@ -83,3 +83,47 @@ def test_a_crashed_node_ends_the_run_and_is_named(tandem, node):
     assert f"{node} was killed by SIGKILL" in run.stderr
     assert node in run.result["reason"]
     assert run.result["sim_seconds"] > 0
+
+
+@pytest.mark.long
+@RUNNERS
+def test_a_crash_in_native_code_still_gives_a_report(tandem, flags):
+    run, processes = start(tandem, flags)
+    simulators = [process for process in processes if "--node=simulator" in process.cmdline()]
+    (simulators or processes)[0].send_signal(signal.SIGSEGV)
+    assert run.status == 3
+    assert "crashed with SIGSEGV" in run.stderr
+    assert "crashed with SIGSEGV" in run.result["reason"]
+    assert run.result["sim_seconds"] > 0
+
+
+@pytest.mark.long
+def test_a_hung_node_ends_the_run_and_is_named(tandem):
+    run, processes = start(tandem, ["--processes"])
+    next(process for process in processes if "--node=robot/guard" in process.cmdline()).suspend()
+    assert run.status == 3
+    assert not any(map(is_alive, processes))
+    assert "robot/guard has hung" in run.stderr
+    assert "robot/guard has hung" in run.result["reason"]
+
+
+@pytest.mark.long
+def test_the_viewer_says_that_its_run_was_killed(tandem):
+    run, processes = start(tandem, ["--view"])
+    processes[1].kill()
+    assert run.status == 137
+    assert "killed by SIGKILL" in run.stderr and "tandem score" in run.stderr
+    assert recorded_seconds(run) > 0
+
+
+@pytest.mark.long
+def test_a_node_of_the_users_that_has_gone_is_named(tandem):
+    run = tandem.start_run(EMPTY_ROOM, flags=["--processes", "--wait-for=mine"])
+    program = "import rclpy; rclpy.init(); node = rclpy.create_node('mine'); rclpy.spin(node)"
+    variables = os.environ | {"ROS_DOMAIN_ID": str(run.domain)}
+    mine = tandem.start("exec", "python", "-c", program, env=variables)
+    run.wait_for("the clock is running")
+    mine.process.terminate()
+    run.wait_for("your node mine was gone")
+    run.process.terminate()
+    assert run.result["sim_seconds"] > 0

@@ -23,6 +23,7 @@ def run_baseline(
     changes = [
         *scenario.baseline,
         "baseline=null",
+        "metrics=null",
         "requirements=null",
         "stop_when=null",
         "start_from=null",

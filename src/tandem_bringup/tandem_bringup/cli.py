@@ -1,16 +1,17 @@
 """The command line. Each command imports what it needs, so that help and errors come quickly."""
 
 import json
-import math
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tandem_bringup import device_command, impact_commands, new_command
+from tandem_bringup import device_command, impact_commands, new_command, run_commands
 from tandem_bringup.exit_status import GOAL_MET, GOAL_MISSED, report_failure
-from tandem_bringup.options import AsJson, Overrides, Port, Seed, Texts
+from tandem_bringup.options import AsJson, Overrides, Seed, Texts
+from tandem_core.failures import unwritable
 
 app = typer.Typer(
     help="Tandem: a lab for robots that work with people, on ROS 2 and Gazebo.",
@@ -22,85 +23,11 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+for command in run_commands.COMMANDS:
+    app.command()(command)
 app.add_typer(new_command.app)
 app.add_typer(impact_commands.app)
 app.add_typer(device_command.app)
-
-
-@app.command()
-def run(
-    scenario: Annotated[str, typer.Argument(help="A built-in name, a file or a run's folder.")],
-    seed: Seed = None,
-    overrides: Overrides = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The run's folder. Default: runs/NAME-SEED.")
-    ] = None,
-    processes: Annotated[
-        bool, typer.Option("--processes", help="One process per node, paced to the wall clock.")
-    ] = False,
-    without: Annotated[
-        Texts, typer.Option(metavar="NODE", help="Leave a node out, as robot/slam. Repeatable.")
-    ] = None,
-    wait_for: Annotated[
-        Texts, typer.Option(metavar="NODE", help="Hold the clock for your own node. Repeatable.")
-    ] = None,
-    view: Annotated[bool, typer.Option("--view", help="Watch and edit it in a browser.")] = False,
-    speed: Annotated[
-        str | None,
-        typer.Option(metavar="X", help="With --view: times real time (1), 0 for paused, or max."),
-    ] = None,
-    port: Port = 0,
-    parent: Annotated[int | None, typer.Option(hidden=True)] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Run a scenario, record it and write a report."""
-    from tandem_bringup.stop import StopRequest, stop_with_parent
-
-    if parent is not None:
-        stop_with_parent(parent)
-    if view:
-        import asyncio
-
-        from tandem_bringup.viewing import read_speed, view_run
-        from tandem_viewer.live_run import Launch
-
-        flags = [f"--without={it}" for it in without or []] + ["--processes"] * processes
-        flags += [f"--wait-for={it}" for it in wait_for or []] + ["--json"] * as_json
-        launch = Launch(scenario, seed, overrides or [], flags + [f"--out={out}"] * bool(out))
-        raise typer.Exit(asyncio.run(view_run(launch, port, read_speed(speed or "1"))))
-    if speed is not None or port:
-        raise typer.BadParameter("--speed and --port need --view")
-    stop = StopRequest()
-    from tandem_bringup.run import RunRequest, run_command
-
-    request = RunRequest(
-        scenario, seed, overrides or [], out, processes, without or [], wait_for or []
-    )
-    raise typer.Exit(run_command(request, stop, as_json))
-
-
-@app.command()
-def replay(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")],
-    export: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a .mp4, .webm or .gif, and end.")
-    ] = None,
-    start: Annotated[float, typer.Option(min=0, help="Of the film, in simulated seconds.")] = 0.0,
-    end: Annotated[float | None, typer.Option(min=0, help="Default: the run's end.")] = None,
-    speed: Annotated[float, typer.Option(min=0.01, max=1e4, help="Times real time.")] = 1.0,
-    width: Annotated[int, typer.Option(min=160, max=3840, help="In pixels.")] = 960,
-    rate: Annotated[float, typer.Option(min=1, max=60, help="Pictures a second.")] = 20.0,
-    port: Port = 0,
-) -> None:
-    """Watch a recorded run in a browser, or make a film of it."""
-    import asyncio
-
-    from tandem_bringup.viewing import Take, export_film, view_replay
-
-    if export is None:
-        raise typer.Exit(asyncio.run(view_replay(folder.expanduser(), port)))
-    take = Take(start, math.inf if end is None else end, speed, width, rate)
-    raise typer.Exit(asyncio.run(export_film(folder.expanduser(), export.expanduser(), take)))
 
 
 @app.command()
@@ -263,6 +190,19 @@ def main() -> None:
     # Names in users' files must print whatever the terminal's encoding.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        app(prog_name="tandem")
+        try:
+            app(prog_name="tandem")
+        finally:
+            _flush_output()
     except Exception as error:
         sys.exit(report_failure(error))
+
+
+def _flush_output() -> None:
+    """Left to Python's exit, a full disk behind standard output would get no word of ours."""
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise unwritable("standard output", error) from None

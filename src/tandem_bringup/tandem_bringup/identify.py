@@ -6,15 +6,18 @@ import os
 import signal
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
 
 from tandem_bringup.progress import StatusLine, say
 from tandem_core import VERSION
-from tandem_core.errors import InputError, suggestion
+from tandem_core.errors import InputError, RunError, suggestion
+from tandem_core.failures import unwritable
 from tandem_core.frames import matrix_of
 from tandem_core.materials import FLOOR
 from tandem_core.parent_death import end_with_parent
@@ -37,6 +40,7 @@ FORMAT_VERSION = 1
 FILES = ("model.yaml", "scenario.yaml", "result.json", "report.html")
 DROP_SPEED = 1.5  # metres per second at which a soft contact's restitution is measured
 MOST_WORKERS = 12
+ROOM = 256 * 1024  # bytes that must be free before a fit begins
 
 
 @dataclass(frozen=True)
@@ -84,13 +88,24 @@ def identify(request: Request) -> dict[str, Any]:
         "validation": on_others and on_others.summary(),
     }
     note = f"Fitted by `tandem identify` on {engine}, with steps of {step:.6g} s."
-    write_text(out / "model.yaml", model_text(part, f">={VERSION}", note))
-    write_text(
-        out / "scenario.yaml", _scenario_text(problem, fitted[0], values["length_scale"], step)
+    texts = (
+        model_text(part, f">={VERSION}", note),
+        _scenario_text(problem, fitted[0], values["length_scale"], step),
+        json.dumps(result, indent=2) + "\n",
+        render_report(result, on_others or on_fitted),
     )
-    write_text(out / "report.html", render_report(result, on_others or on_fitted))
-    write_text(out / "result.json", json.dumps(result, indent=2) + "\n")
+    _write(out, dict(zip(FILES, texts, strict=True)))
     return result
+
+
+def _write(out: Path, texts: dict[str, str]) -> None:
+    """A fit takes minutes, so a full disk must not cost its model."""
+    for number, (name, text) in enumerate(texts.items()):
+        try:
+            write_text(out / name, text)
+        except OSError as error:
+            kept = f"{', '.join(FILES[:number])} could" if number else f"it is:\n{text}"
+            raise RunError(f"{unwritable(out / name, error)}; {kept}") from None
 
 
 def _stated_part(model: str) -> Part:
@@ -129,8 +144,8 @@ def _check_size(problem: Problem, tosses: Sequence[Toss], path: Path) -> None:
 def _claim(out: Path) -> None:
     try:
         out.mkdir(parents=True, exist_ok=True)
-        if not os.access(out, os.W_OK):
-            raise PermissionError(13, "Permission denied")
+        with TemporaryFile(dir=out, buffering=0) as probe:
+            os.posix_fallocate(probe.fileno(), 0, ROOM)
     except OSError as error:
         raise InputError(f"cannot write here: {error.strerror}", out) from None
     if present := [name for name in FILES if (out / name).exists()]:
@@ -152,6 +167,9 @@ def _fit(problem: Problem, tosses: Sequence[Toss], effort: float) -> dict[str, f
             lambda *it: list(pool.map(*it)),
             lambda it: line.update(lambda: it),
         )
+    except BrokenProcessPool:
+        cause = "it was killed, or the engine aborted on parameters with which it diverged"
+        raise RunError(f"a process of the fit has died: {cause}; nothing was written") from None
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -9,6 +9,7 @@ import typer
 
 from tandem_core.errors import InputError
 from tandem_core.resources import resource
+from tandem_core.whole_file import write_new
 
 app = typer.Typer()
 
@@ -33,8 +34,7 @@ def write_starter(name: Path) -> Path:
     title = json.dumps(file.stem.encode(errors="replace").decode(), ensure_ascii=False)
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("x", encoding="utf-8") as output:
-            output.write(text.replace("name: starter", f"name: {title}", 1))
+        write_new(file, text.replace("name: starter", f"name: {title}", 1))
     except FileExistsError as error:
         raise InputError("exists, and is not overwritten", error.filename) from None
     except OSError as error:

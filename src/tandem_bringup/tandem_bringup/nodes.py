@@ -30,6 +30,7 @@ ARM_TASKS = NodeDescription("arm_tasks", "tandem_agents.arm_tasks_node:ArmTasksN
 ASSEMBLY = NodeDescription("assembly", "tandem_haptics.node:AssemblyNode")
 AGENTS = NodeDescription("agents", "tandem_agents.agents_node:AgentsNode")
 WEB = NodeDescription("web", "tandem_web.node:WebNode")
+BAG = NodeDescription("bag", "tandem_evaluation.bag.node:BagNode")
 RECORDER = NodeDescription("recorder", "tandem_evaluation.node:RecorderNode")
 
 

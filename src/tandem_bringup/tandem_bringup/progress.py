@@ -41,9 +41,13 @@ class Progress:
 
     def __init__(self, duration: float) -> None:
         self._duration, self._line, self._began = duration, StatusLine(), time.monotonic()
-        say("the clock is running")
+        self._has_ticked = False
 
     def update(self, simulated: float) -> None:
+        if not self._has_ticked:
+            # Not sooner: up to its first tick, a run can still be refused.
+            self._has_ticked = True
+            say("the clock is running")
         self._line.update(lambda: self._in_words(simulated))
 
     def _in_words(self, simulated: float) -> str:

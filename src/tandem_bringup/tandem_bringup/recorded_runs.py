@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from tandem_bringup.loading import load_runnable
-from tandem_bringup.plan import SCENARIO_FILE, claim_folder
+from tandem_bringup.plan import SCENARIO_FILE, claim_folder, save_in_claimed
 from tandem_core.errors import InputError, suggestion
 from tandem_core.frames import Array
 from tandem_core.number_table import read_numbers
 from tandem_core.scenario import Scenario
-from tandem_core.scenario.loader import load_scenario, save_scenario
+from tandem_core.scenario.loader import load_scenario
 from tandem_core.whole_file import write_text
 from tandem_evaluation.arms.truth import Truth
 from tandem_evaluation.impacts.alarms import Log, alarms_in, recorded_log
@@ -67,9 +67,7 @@ def save_before_impact(run: Path, number: int, lead: float, out: Path) -> float:
         if np.abs(simulation.poses - recorded.poses[0])[:, :3].max() > SAME_PLACE:
             raise InputError("does not repeat; save a run that was made without --processes", run)
         write_state(state, rig, read)
-        save_scenario(
-            scenario.model_copy(update={"start_from": state}), claim_folder(out) / SCENARIO_FILE
-        )
+        save_in_claimed(scenario.model_copy(update={"start_from": state}), claim_folder(out))
         return simulation.time
 
 

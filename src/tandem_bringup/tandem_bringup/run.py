@@ -5,20 +5,24 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from traceback import walk_tb
 
 from tandem_bringup.baseline import run_baseline
-from tandem_bringup.exit_status import GOAL_MET, GOAL_MISSED
+from tandem_bringup.exit_status import GOAL_MET, GOAL_MISSED, cause_of
 from tandem_bringup.isolation import Domain, users_domain
-from tandem_bringup.loading import load_runnable
-from tandem_bringup.nodes import SIMULATOR, describe_nodes
+from tandem_bringup.loading import load_runnable, try_own_metrics
+from tandem_bringup.nodes import BAG, SIMULATOR, describe_nodes
 from tandem_bringup.pace import pace_of
-from tandem_bringup.plan import RunPlan, check_over_ros, plan_run, release_unused_folder
+from tandem_bringup.plan import RunPlan, check_over_ros, plan_run, refuse_present
 from tandem_bringup.progress import output_to_stderr, say
 from tandem_bringup.runners import BeforeTick, run_here
+from tandem_bringup.salvage import how_to_score, salvage, salvage_after_a_crash
 from tandem_bringup.stop import StopRequest
-from tandem_core.errors import InputError
+from tandem_core.errors import InputError, RunError
+from tandem_core.failures import explained
 from tandem_core.feed import announce_run, is_watched
 from tandem_core.scenario import Scenario
+from tandem_core.scenario.saving import BAG_FOLDER
 from tandem_geometry.cad.layout import notes_on_parts
 
 
@@ -33,14 +37,20 @@ class RunRequest:
     processes: bool = False
     without: Sequence[str] = ()
     wait_for: Sequence[str] = ()
+    bag: bool = False
 
 
 def run_command(request: RunRequest, stop: StopRequest, as_json: bool) -> int:
     """Run, print the result and return the exit status."""
     plan = prepare(request)
     reached_end = run_plan(plan, request.processes, stop)
+    if request.bag and BAG not in plan.nodes and reached_end:
+        from tandem_bringup.export.command import export_recording
+
+        with output_to_stderr():
+            export_recording(plan.out, plan.out / BAG_FOLDER, stop)
     if plan.records:
-        status = _print_result(plan.out, as_json)
+        status = print_result(plan.out, as_json)
     else:
         say("the recorder was left out, so there is no result")
         status = GOAL_MET
@@ -55,7 +65,7 @@ def run_plan(
     """Run, and write result and report. True if the end was reached."""
     with output_to_stderr():
         reached_end = _run(plan, processes, stop, before_tick)
-        if plan.records and not (processes and reached_end):
+        if plan.records:
             _conclude(plan, None if reached_end else stop.reason)
     return reached_end
 
@@ -63,6 +73,7 @@ def run_plan(
 def prepare(request: RunRequest) -> RunPlan:
     """Check the request, and claim a folder and a ROS domain for the rest of this process."""
     scenario = load_runnable(request.scenario, request.overrides, request.seed)
+    try_own_metrics(scenario)
     if not request.processes and SIMULATOR not in describe_nodes(scenario, request.without):
         raise InputError("lockstep needs the simulator; add --processes to leave it out")
     if request.processes:
@@ -71,7 +82,11 @@ def prepare(request: RunRequest) -> RunPlan:
         scenario = _with_linked_data(scenario, request)
     domain = Domain(users_domain())
     os.environ["ROS_DOMAIN_ID"] = str(domain.id)
+    if request.bag and request.out:
+        refuse_present(request.out.expanduser(), [BAG_FOLDER])
     plan = plan_run(scenario, request.out, request.without, request.wait_for)
+    if request.bag and (request.processes or plan.needs_ros):
+        plan = plan.with_bag()
     announce_run(plan.out)
     network = domain.describe() if request.processes or plan.needs_ros else "no need of ROS"
     say(f"running {scenario.name}, seed {scenario.seed}, in {plan.out} with {network}")
@@ -92,6 +107,7 @@ def _with_linked_data(scenario: Scenario, request: RunRequest) -> Scenario:
 
 
 def _run(plan: RunPlan, processes: bool, stop: StopRequest, before_tick: BeforeTick | None) -> bool:
+    salvage_after_a_crash(plan.out)
     try:
         if stop:
             return False
@@ -102,29 +118,30 @@ def _run(plan: RunPlan, processes: bool, stop: StopRequest, before_tick: BeforeT
             return run_processes(plan, stop)
         return run_here(plan, stop, pace_of(plan, stop), before_tick)
     except Exception as error:
-        _salvage(plan, error)
+        salvage(plan.out, _in_whose_node(plan, error) + cause_of(error))
         raise
 
 
-def _salvage(plan: RunPlan, error: Exception) -> None:
-    """Report on what was recorded before `error`, without letting a second failure hide it."""
-    try:
-        if (plan.out / "run.h5").exists():
-            _conclude(plan, str(error) or type(error).__name__)
-            say(f"what was recorded until then is in {plan.out}")
-        else:
-            release_unused_folder(plan)
-    except Exception as second:
-        say(f"no report could be written: {second}")
+def _in_whose_node(plan: RunPlan, error: Exception) -> str:
+    """The start of the reason for an exception that says nothing of where it comes from."""
+    modules = {node.implementation.partition(":")[0]: node.name for node in plan.nodes}
+    passed = [frame.f_globals.get("__name__") for frame, _ in walk_tb(error.__traceback__)]
+    names = [modules[module] for module in passed if module in modules]
+    return f"the node {names[0]} failed: " if names and not explained(error) else ""
 
 
 def _conclude(plan: RunPlan, interrupted: str | None) -> None:
     from tandem_evaluation.results import conclude
 
-    conclude(plan.out, interrupted)
+    try:
+        conclude(plan.out, interrupted)
+    except OSError as error:
+        raise RunError(
+            f"there is no report, as {cause_of(error)}; {how_to_score(plan.out)}"
+        ) from None
 
 
-def _print_result(out: Path, as_json: bool) -> int:
+def print_result(out: Path, as_json: bool) -> int:
     text = (out / "result.json").read_text(encoding="utf-8")
     result = json.loads(text)
     if as_json:

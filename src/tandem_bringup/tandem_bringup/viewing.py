@@ -12,6 +12,7 @@ from pathlib import Path
 
 from tandem_bringup.exit_status import GOAL_MET, OUR_FAULT
 from tandem_bringup.progress import StatusLine, say
+from tandem_bringup.salvage import how_to_score
 from tandem_core.errors import InputError, RunError
 from tandem_viewer.browser import headless_browser
 from tandem_viewer.film import MOST_PICTURES, kind_of
@@ -80,8 +81,11 @@ async def view_run(launch: Launch, port: int, speed: float) -> int:
             await asyncio.sleep(POLL_PERIOD)
         if run.has_begun.is_set():
             say(f"watch at {address}")
-        is_told = False
+        is_told = is_mourned = False
         while stage.is_running or not signals.heard:
+            if run.killed_by and not is_mourned:
+                is_mourned, hint = True, f"; {how_to_score(run.folder)}" if run.folder else ""
+                say(f"the run was killed by {run.killed_by.name}, so there is no report{hint}")
             is_refused = stage.live is run and not (run.folder and run.folder.exists())
             if not stage.is_running and (is_refused or not _is_wanted(viewer)):
                 break

@@ -1,6 +1,6 @@
 import pytest
 
-from tandem_bringup.plan import plan_run, release_unused_folder
+from tandem_bringup.plan import plan_run, release_folder
 from tandem_core.errors import InputError
 from tandem_core.scenario import Scenario
 
@@ -33,5 +33,5 @@ def test_an_impossible_folder_is_bad_input(tmp_path, out):
 
 def test_a_run_that_never_began_can_be_tried_again_and_spares_other_files(tmp_path):
     (tmp_path / "notes.txt").touch()
-    release_unused_folder(plan_run(Scenario(), tmp_path))
+    release_folder(plan_run(Scenario(), tmp_path).out)
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]

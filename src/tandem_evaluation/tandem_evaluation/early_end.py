@@ -14,8 +14,9 @@ class EarlyEnd:
     """It looks at fixed simulated times, so that a run always ends in the same tick."""
 
     def __init__(self, scenario: Scenario, recorder: Recorder) -> None:
-        self._scenario, self._recorder = scenario, recorder
         self._conditions = [read_requirement(text) for text in scenario.stop_when]
+        named = {name for it in self._conditions for name in it.metrics}
+        self._scenario, self._recorder = scenario.with_only_metrics(named), recorder
         self._next_look = SHORTEST_GAP
 
     def is_due(self, time: float) -> bool:
@@ -26,5 +27,7 @@ class EarlyEnd:
         self._next_look = max(time + SHORTEST_GAP, time * GROWTH)
         self._recorder.flush()
         with Recording(self._recorder.path) as recording:
-            metrics = score(recording, self._scenario).verdict.metrics
-        return any(it.holds(metrics) for it in self._conditions)
+            scored = score(recording, self._scenario)
+        if scored.fault:
+            raise scored.fault
+        return any(it.holds(scored.verdict.metrics) for it in self._conditions)

@@ -14,9 +14,24 @@ from tandem_evaluation.scoring import score
 from tandem_evaluation.verdict import Metrics
 from tandem_evaluation.work_score import WORK_METRICS
 
+# The columns that a study's rows have beside their metrics.
+_TAKEN = (
+    "run",
+    "seed",
+    "status",
+    "success",
+    "reason",
+    "command",
+    "overrides",
+    "scenario",
+    "sim_seconds",
+    "wall_seconds",
+    "trace_sha256",
+)
+
 
 def idle_metrics(scenario: Scenario) -> Metrics:
-    """Of a run in which nothing happens."""
+    """Of a run in which nothing happens. The user's own are null, and are not executed."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "run.h5")
         Recorder(path, scenario).close()
@@ -33,7 +48,10 @@ def metric_names(scenario: Scenario) -> list[str]:
 
 
 def check_metric_names(scenario: Scenario, source: Source) -> None:
-    known = metric_names(scenario)
+    built_in = metric_names(scenario.with_only_metrics(()))
+    for name in (it for it in scenario.metrics if it in (*built_in, *_TAKEN)):
+        raise source.error(("metrics", name), "has a name that results already use; choose another")
+    known = [*built_in, *scenario.metrics]
     for key, text in scenario.conditions().items():
         for name in (it for it in read_requirement(text).metrics if it not in known):
             cause = f"names {name[:80]}, no metric of this scenario; {suggestion(name, known)}"

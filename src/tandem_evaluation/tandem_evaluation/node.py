@@ -1,8 +1,9 @@
 """The recorder's node: listens to a run, and says when it is over."""
 
-import json
 import math
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from geometry_msgs.msg import PoseStamped
@@ -15,8 +16,9 @@ from gazebo_msgs.msg import ContactsState
 from tandem_core.frames import matrix_of
 from tandem_core.scenario.assembly import ASSEMBLY
 from tandem_core.signals import DONE, EXPECT_IMPACT, SEALED, SUCTION
-from tandem_evaluation import records
+from tandem_evaluation import messages, records
 from tandem_evaluation.assembly.listening import AssemblyListener
+from tandem_evaluation.open_tasks import OpenTasks
 from tandem_evaluation.recorder import Recorder
 from tandem_evaluation.run_end import RunEnd
 from tandem_geometry.arms.assembly import assembled_urdf
@@ -46,6 +48,7 @@ from tandem_ros.slowdowns import SLOWDOWNS
 from tandem_ros.world_changes import OBJECT_CHANGES, ZONE_CHANGES
 
 MAP_PERIOD = 10.0  # simulated seconds between stored maps: a large one is slow to compress
+_SWITCHES = (SUCTION, SEALED, EXPECT_IMPACT, DONE)
 _NOWHERE = (math.nan, math.nan, math.nan)
 
 
@@ -58,29 +61,24 @@ class RecorderNode(TandemNode):
             (setup.out / earlier_result).unlink(missing_ok=True)
         self._recorder = Recorder(setup.out / "run.h5", self.scenario, setup.figures())
         self._end = RunEnd(self.scenario, self._recorder)
-        robots = self.scenario.robots
-        self._done = {name: False for name, robot in robots.items() if robot.search or robot.tour}
-        self._done |= {
-            name: False for name, it in self.scenario.people_present().items() if it.tasks
-        }
-        self._done |= {
-            name: False for name, it in self.scenario.arms.items() if it.tasks or it.targets
-        }
-        self._at_work = {
-            f"agents/{name}" for name, it in self.scenario.agents.items() if it.has_task
-        }
-        parts = self.scenario.assembly.parts.values() if self.scenario.assembly else ()
-        if any(part.into for part in parts):
-            self._done[ASSEMBLY] = False
+        self._tasks = OpenTasks(self.scenario)
         self._assembly = AssemblyListener()
-        # With an arm controller, the run ends once that is done too.
-        self._has_tasks = bool(self._done or self._at_work) and not self.scenario.arm_controller
         self._is_over = False
-        self._time = self._last_action = 0.0
+        self._time = 0.0
         self._moving: list[str] = []
         self._new_maps: dict[str, bytes] = {}
         self._maps_due = 0.0
         self._finished = self.create_publisher(String, "/run/finished", qos.LATCHED)
+        world = self.scenario.world
+        self._furniture = {it: world.objects[it].pose.matrix() for it in furniture_solids(world)}
+        self._listen_to_world()
+        for name in self.scenario.arms:
+            self._listen_to_arm(name)
+        for name in self.scenario.robots:
+            self._listen_to_robot(name)
+
+    def _listen_to_world(self) -> None:
+        """In lockstep, a tick's messages are served in this order."""
         listen = self.create_subscription
         listen(ContactsState, "/contacts", self._on_contacts, qos.COMPLETE)
         if self.scenario.assembly:
@@ -94,48 +92,41 @@ class RecorderNode(TandemNode):
             listen(AgentResult, "/agents/results", self._on_agent_result, qos.LONG)
             listen(ZoneChange, ZONE_CHANGES, self._on_zone, qos.COMPLETE)
         if self.scenario.process:
-            listen(ProcessEvent, "/process/events", self._on_process_event, qos.LONG)
-        if robots:
-            listen(Slowdown, SLOWDOWNS, self._on_slowdown, qos.COMPLETE)
-        world = self.scenario.world
-        self._furniture = {it: world.objects[it].pose.matrix() for it in furniture_solids(world)}
+            on_event = partial(self._on_event, messages.process_event)
+            listen(ProcessEvent, "/process/events", on_event, qos.LONG)
+        if self.scenario.robots:
+            listen(Slowdown, SLOWDOWNS, partial(self._on_event, messages.slowdown), qos.COMPLETE)
         listen(WorldState, "/world_layout", self._on_layout, qos.LATCHED)
         listen(ObjectChange, OBJECT_CHANGES, self._on_object, qos.COMPLETE)
         listen(TreeChanges, "/trees", self._on_trees, qos.COMPLETE)
         if self.scenario.arms:
-            listen(ArmEvent, "/arms/events", self._on_arm_event, qos.COMPLETE)
-        for name, arm in self.scenario.arms.items():
-            joints = [joint.name for joint in assembled_urdf(arm).movable_joints()]
-            listen(
-                JointState,
-                f"/{name}/joint_states",
-                partial(self._on_joints, name, joints),
-                qos.COMPLETE,
-            )
-            for switch in (
-                (SUCTION, SEALED, EXPECT_IMPACT, DONE) if self.scenario.arm_controller else ()
-            ):
-                listen(
-                    Bool, f"/{name}/{switch}", partial(self._on_switch, name, switch), qos.COMPLETE
-                )
-            if name in self._done:
-                listen(
-                    TaskEvent,
-                    f"/{name}/task_events",
-                    partial(self._on_task_event, name),
-                    qos.COMPLETE,
-                )
-        for name, robot in robots.items():
-            if robot.navigation is not None:
-                listen(PoseStamped, f"/{name}/pose", partial(self._on_pose, name), qos.COMPLETE)
-                on_map = partial(self._new_maps.__setitem__, name)
-                listen(OccupancyGrid, f"/{name}/map", on_map, qos.LATCHED, raw=True)
-            if name in self._done:
-                on_event = partial(self._on_task_event, name)
-                listen(TaskEvent, f"/{name}/task_events", on_event, qos.COMPLETE)
-            if robot.search is not None:
-                listen(Finding, f"/{name}/finding", partial(self._on_finding, name), qos.LATCHED)
-                listen(Alert, f"/{name}/alert", partial(self._on_alert, name), qos.LATCHED)
+            on_event = partial(self._on_event, messages.arm_event)
+            listen(ArmEvent, "/arms/events", on_event, qos.COMPLETE)
+
+    def _listen_to_arm(self, name: str) -> None:
+        listen = self.create_subscription
+        joints = [joint.name for joint in assembled_urdf(self.scenario.arms[name]).movable_joints()]
+        on_joints = partial(self._on_joints, name, joints)
+        listen(JointState, f"/{name}/joint_states", on_joints, qos.COMPLETE)
+        for switch in _SWITCHES if self.scenario.arm_controller else ():
+            listen(Bool, f"/{name}/{switch}", partial(self._on_switch, name, switch), qos.COMPLETE)
+        self._listen_to_task(name)
+
+    def _listen_to_robot(self, name: str) -> None:
+        listen, robot = self.create_subscription, self.scenario.robots[name]
+        if robot.navigation is not None:
+            listen(PoseStamped, f"/{name}/pose", partial(self._on_pose, name), qos.COMPLETE)
+            on_map = partial(self._new_maps.__setitem__, name)
+            listen(OccupancyGrid, f"/{name}/map", on_map, qos.LATCHED, raw=True)
+        self._listen_to_task(name)
+        if robot.search is not None:
+            listen(Finding, f"/{name}/finding", partial(self._on_finding, name), qos.LATCHED)
+            listen(Alert, f"/{name}/alert", partial(self._on_alert, name), qos.LATCHED)
+
+    def _listen_to_task(self, name: str) -> None:
+        if name in self._tasks.waiting:
+            on_event = partial(self._on_task_event, name)
+            self.create_subscription(TaskEvent, f"/{name}/task_events", on_event, qos.COMPLETE)
 
     def close(self) -> None:
         self._store_maps()
@@ -150,9 +141,8 @@ class RecorderNode(TandemNode):
         self._recorder.add_state(
             state.tick, self._time, state.names, state.poses, state.robot_twists
         )
-        all_done = all(self._done.values()) and not self._at_work
-        all_done &= self._time >= self._last_action - 1e-9
-        if self.scenario.stop_when_done and all_done and self._has_tasks:
+        all_done = self._tasks.are_done(self._time)
+        if self.scenario.stop_when_done and all_done and self._tasks.end_the_run:
             self._finish("done")
         elif reason := self._end.reason(state.tick, self._time, state.names, state.poses, all_done):
             self._finish(reason)
@@ -162,7 +152,7 @@ class RecorderNode(TandemNode):
             for record in self._assembly.records_of(state):
                 self._recorder.add(record)
             if self._assembly.is_done:
-                self._done[ASSEMBLY] = True
+                self._tasks.waiting.discard(ASSEMBLY)
 
     def _on_switch(self, arm: str, name: str, message: Bool) -> None:
         if not self._is_over:
@@ -205,52 +195,23 @@ class RecorderNode(TandemNode):
             )
 
     def _on_people(self, people: People) -> None:
-        time = seconds(people.header.stamp)
-        for person in people.people:
-            doing = (person.activity, person.room, person.behind_furniture)
-            self._recorder.add_activity(records.Activity(time, person.name, *doing))
-            held = " ".join(thing.name for thing in person.held)
-            left, right = (
-                float(sum(thing.mass for thing in person.held if thing.hand in (side, "both")))
-                for side in ("left", "right")
-            )
-            self._recorder.add_activity(
-                records.Effort(time, person.name, held, left, right, person.far_from_data)
-            )
+        for record in messages.doings(people):
+            self._recorder.add_activity(record)
 
     def _on_action(self, event: ActionEvent) -> None:
-        if self._is_over:
-            return
-        self._last_action = time = seconds(event.header.stamp)
-        what = (event.person, event.task, event.index, event.action, event.state, event.ends_task)
-        self._recorder.add(records.ActionEvent(time, *what, event.reason, event.missed))
-        (self._at_work.discard if event.ends_task else self._at_work.add)(event.person)
-        if event.ends_task and event.task == 0:
-            self._done[event.person] = True
-
-    def _on_arm_event(self, event: ArmEvent) -> None:
         if not self._is_over:
-            what = event.arm, event.action, event.target, event.label, event.state, event.reason
-            self._recorder.add(records.ArmEvent(seconds(event.header.stamp), *what))
+            self._recorder.add(record := messages.action(event))
+            self._tasks.hear_action(record)
+
+    def _on_event(self, as_record: Callable[[Any], records.Record], message: Any) -> None:
+        if not self._is_over:
+            self._recorder.add(as_record(message))
 
     def _on_agent_result(self, result: AgentResult) -> None:
-        time = seconds(result.header.stamp)
-        if not self._is_over or time <= self._time:
-            self._recorder.add(
-                records.AgentResult(time, result.agent, result.success, result.reason)
-            )
-            self._at_work.discard(f"agents/{result.agent}")
-
-    def _on_process_event(self, event: ProcessEvent) -> None:
-        if not self._is_over:
-            what = event.task, event.status, event.actor, event.reason
-            self._recorder.add(records.ProcessEvent(seconds(event.header.stamp), *what))
-
-    def _on_slowdown(self, it: Slowdown) -> None:
-        if not self._is_over:
-            self._recorder.add(
-                records.Slowdown(seconds(it.header.stamp), it.robot, it.source, it.share)
-            )
+        record = messages.agent_result(result)
+        if not self._is_over or record.time <= self._time:
+            self._recorder.add(record)
+            self._tasks.hear_result(record.agent)
 
     def _on_layout(self, layout: WorldState) -> None:
         for name, row in zip(layout.names, np.reshape(layout.poses, (-1, 7)), strict=True):
@@ -268,30 +229,17 @@ class RecorderNode(TandemNode):
         if it.present and it.name not in self._moving:
             self._furniture[it.name] = matrix_of(np.array(it.pose))
 
-    def _on_zone(self, it: ZoneChange) -> None:
-        outline = json.dumps(list(zip(it.outline[::2], it.outline[1::2], strict=False)))
-        self._recorder.add(records.ZoneChange(seconds(it.header.stamp), it.name, outline))
+    def _on_zone(self, change: ZoneChange) -> None:
+        self._recorder.add(messages.zone_change(change))
 
     def _on_trees(self, changes: TreeChanges) -> None:
-        time = seconds(changes.header.stamp)
-        if self._is_over and time > self._time:
-            return
-        for it in changes.trees:
-            for node in zip(it.added, it.parents, it.labels, it.kinds, strict=False):
-                self._recorder.add(records.TreeNode(time, it.agent, it.tree, *node))
-            for change in zip(it.changed, it.statuses, it.remarks, strict=False):
-                self._recorder.add(records.TreeStatus(time, it.agent, it.tree, *change))
+        if not self._is_over or seconds(changes.header.stamp) <= self._time:
+            for record in messages.tree_changes(changes):
+                self._recorder.add(record)
 
     def _on_joints(self, arm: str, joints: list[str], state: JointState) -> None:
-        """Real hardware may have another order, and leave values out."""
-        values = [*state.position, *state.velocity, *state.effort]
-        if state.name != joints or len(values) != 3 * len(joints):
-            named = [
-                dict(zip(state.name, it, strict=False))
-                for it in (state.position, state.velocity, state.effort)
-            ]
-            values = [known.get(joint, math.nan) for known in named for joint in joints]
         if not self._is_over:
+            values = messages.joint_values(state, joints)
             self._recorder.add_joints(arm, seconds(state.header.stamp), values)
 
     def _on_speech(self, speech: Speech) -> None:
@@ -303,26 +251,12 @@ class RecorderNode(TandemNode):
         self._recorder.add_estimate(robot, seconds(pose.header.stamp), floor_pose(pose.pose))
 
     def _on_task_event(self, robot: str, event: TaskEvent) -> None:
-        time, at = seconds(event.header.stamp) or self._time, event.position
-        self._recorder.add(records.TaskEvent(time, robot, event.kind, event.text, at.x, at.y))
-        self._done[robot] |= event.kind == TaskEvent.DONE
+        self._recorder.add(messages.task_event(event, robot, self._time))
+        if event.kind == TaskEvent.DONE:
+            self._tasks.waiting.discard(robot)
 
-    def _on_finding(self, robot: str, finding: Finding) -> None:
-        time, seen = seconds(finding.header.stamp) or self._time, finding.sighting
-        record = records.Finding(
-            time,
-            max(time, self._time),
-            robot,
-            finding.room,
-            seen.posture,
-            seen.face,
-            *(seen.position.x, seen.position.y, seen.position.z),
-        )
-        self._recorder.add(record, bytes(finding.picture.data))
+    def _on_finding(self, robot: str, it: Finding) -> None:
+        self._recorder.add(messages.finding(it, robot, self._time), bytes(it.picture.data))
 
-    def _on_alert(self, robot: str, alert: Alert) -> None:
-        time, at = seconds(alert.header.stamp) or self._time, alert.position
-        record = records.Alert(
-            time, robot, alert.reason, alert.room, alert.posture, at.x, at.y, at.z
-        )
-        self._recorder.add(record, bytes(alert.picture.data))
+    def _on_alert(self, robot: str, it: Alert) -> None:
+        self._recorder.add(messages.alert(it, robot, self._time), bytes(it.picture.data))

@@ -13,11 +13,13 @@ import h5py
 import numpy as np
 
 from tandem_core.errors import RunError
+from tandem_core.failures import unwritable
 from tandem_core.feed import feed_for
 from tandem_core.frames import Array, Pose2
+from tandem_core.native_crash import close_on_abort
 from tandem_core.scenario import Scenario
 from tandem_evaluation import layout, records
-from tandem_evaluation.durable_file import DurableFile
+from tandem_evaluation.durable_file import Change, DurableFile
 from tandem_evaluation.records import Activity, Alert, Effort, Finding, Record
 from tandem_geometry.arms.assembly import assembled_urdf
 from tandem_geometry.figure import Figure
@@ -59,7 +61,12 @@ class Recorder:
         self._closed = False
         self._feed = feed_for(path.parent)
         self._file = DurableFile(path)
-        self._file.commit(lambda file: _lay_out(file, scenario, figures))
+        try:
+            self._commit(lambda file: _lay_out(file, scenario, figures))
+        except RunError:
+            self._file.close()
+            raise
+        close_on_abort(self)
 
     def add_state(
         self, tick: int, seconds: float, names: Sequence[str], poses: Any, twists: Any
@@ -143,10 +150,13 @@ class Recorder:
         self._flushed = time.monotonic()
         appended = _arrays(batch, self._robots)
         attributes = {"wall_seconds": self._flushed - self._began, "end_reason": self._end_reason}
+        self._commit(lambda file: _write(file, batch, appended, attributes))
+
+    def _commit(self, change: Change) -> None:
         try:
-            self._file.commit(lambda file: _write(file, batch, appended, attributes))
+            self._file.commit(change)
         except OSError as error:
-            raise RunError(f"{self.path} cannot be written: {error}") from None
+            raise unwritable(self.path, error) from None
 
     def close(self) -> None:
         if not self._closed:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tandem_core.errors import InputError
 from tandem_core.frames import Array
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.requirements import read_requirement
@@ -17,6 +18,7 @@ from tandem_evaluation.ergonomics.assessment import assess
 from tandem_evaluation.ergonomics.strain import Strain, strain_metrics
 from tandem_evaluation.flights import flight_metrics
 from tandem_evaluation.impacts.assessment import ImpactAssessment, assess_impacts
+from tandem_evaluation.own_metrics import take_own_metrics
 from tandem_evaluation.productivity.assessment import Productivity, assess_productivity
 from tandem_evaluation.productivity.process_score import ProcessScore, score_process
 from tandem_evaluation.recording import Recording
@@ -33,7 +35,10 @@ from tandem_evaluation.work_score import score_work
 
 @dataclass(frozen=True)
 class Score:
-    """The verdict on a run, and the evidence that a report shows."""
+    """The verdict on a run, and the evidence that a report shows.
+
+    `fault` is that of one of the user's own metrics. With one, the run does not succeed.
+    """
 
     verdict: Verdict
     tracks: Tracks
@@ -48,6 +53,7 @@ class Score:
     checks: list[Check]
     impacts: ImpactAssessment | None
     assembly: AssemblyAssessment | None
+    fault: InputError | None
 
 
 def score(recording: Recording, scenario: Scenario, interrupted: str | None = None) -> Score:
@@ -75,6 +81,9 @@ def score(recording: Recording, scenario: Scenario, interrupted: str | None = No
         agents,
         assembly and assembly.verdict,
     ]
+    if assembly and not assembly.outcomes and not any(verdicts[:-1]):
+        # Parts with no target are no task, so the run is judged as one that has none.
+        verdicts.insert(0, _together([], len(touches)))
     verdict = _together([it for it in verdicts if it], len(touches))
     strains, has_people = assess(recording), bool(scenario.people_present())
     productivity = assess_productivity(recording, scenario) if has_people else None
@@ -90,12 +99,15 @@ def score(recording: Recording, scenario: Scenario, interrupted: str | None = No
     metrics |= flight_metrics(
         scenario, *((last.names, last.poses[0]) if last else ([], np.empty(0)))
     )
+    own, fault = take_own_metrics(recording.path, scenario)
     verdict, checks = _judged(
-        scenario, replace(verdict, metrics=metrics), recording.end_reason, interrupted
+        scenario, replace(verdict, metrics=metrics | own), recording.end_reason, interrupted
     )
     is_cut = verdict.details["ended_by"] == "interruption"
+    if fault and not is_cut:
+        verdict = replace(verdict, success=False, reason=str(fault))
     evidence = strains, arms, process, productivity, safety, checks, impacts, assembly
-    return Score(verdict, tracks, touches, goals, is_cut, *evidence)
+    return Score(verdict, tracks, touches, goals, is_cut, *evidence, fault)
 
 
 def flight_verdict(
@@ -110,7 +122,10 @@ def _judged(
     scenario: Scenario, verdict: Verdict, end_reason: str, interrupted: str | None = None
 ) -> tuple[Verdict, list[Check]]:
     """The tasks' verdict, with the requirements and the way in which the run ended."""
-    metrics = {name: _rounded(name, value) for name, value in verdict.metrics.items()}
+    metrics = {
+        name: value if name in scenario.metrics else _rounded(name, value)
+        for name, value in verdict.metrics.items()
+    }
     success, reason = verdict.success and end_reason != FALLEN, verdict.reason
     if end_reason in REASONS and (end_reason == FALLEN or not scenario.arm_controller):
         rest = "" if verdict.reason == _together([], 0).reason else f"; {reason}"

@@ -28,6 +28,17 @@ def _measure(label: str, value: float | None, digits: int, unit: str, note: str 
 
 
 def tiles_of(score: Score, scenario: Scenario) -> list[Tile]:
+    own = [_own_tile(name, score.verdict.metrics[name]) for name in scenario.metrics]
+    return [*_built_in_tiles(score, scenario), *own]
+
+
+def _own_tile(name: str, value: float | None) -> Tile:
+    if value is None:
+        return Tile(name, "\N{EN DASH}")
+    return Tile(name, f"{value:.5g}" if isinstance(value, float) else str(value).lower())
+
+
+def _built_in_tiles(score: Score, scenario: Scenario) -> list[Tile]:
     metrics = score.verdict.metrics
     tiles = _search_tiles(metrics) if "found" in metrics else []
     if score.goals:

@@ -197,3 +197,12 @@ def test_a_run_that_never_recorded_still_gets_a_result(scripted):
         "the simulator crashed",
         0,
     )
+
+
+@pytest.mark.parametrize("touching", [None, "crate/body"])
+def test_parts_with_no_target_do_not_excuse_a_collision(scripted, touching):
+    part = "{material: wood, pose: {x: 2, y: 2, z: 0.1}, shapes: [{size: [0.2, 0.2, 0.2]}]}"
+    assembly = f"assembly={{operator: {{present: false}}, parts: {{block: {part}}}}}"
+    run = scripted("robots.robot.search=null", assembly)
+    run.drive(0.2, velocity=(0.5, 0), touching=touching)
+    assert run.result().success == (touching is None)

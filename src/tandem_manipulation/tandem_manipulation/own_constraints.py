@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tandem_core.errors import InputError, suggestion
-from tandem_core.own_code import blamed_on, load_names
+from tandem_core.own_code import CONSTRAINTS, blamed_on, load_installed, load_names
 from tandem_core.scenario.arm import Arm, OwnConstraint
 from tandem_manipulation.planning.constraint import Constraint, HardConstraint, SoftConstraint
 from tandem_manipulation.planning.robot import Robot
@@ -14,20 +14,24 @@ def load_constraints(spec: Arm) -> list[Constraint]:
 
 
 def _load(own: OwnConstraint) -> Constraint:
-    names = load_names(own.file)
-    with blamed_on(own.file):
-        classes = {
-            name: value
-            for name, value in names.items()
-            if isinstance(value, type) and issubclass(value, SoftConstraint | HardConstraint)
-        }
-        constraint = classes[own.name]() if own.name in classes else None
-    if constraint is None:
+    if own.file is None:
+        found, source = load_installed(CONSTRAINTS, own.name)
+        names = {own.name: found}
+    else:
+        names, source = load_names(own.file), own.file
+    classes = {
+        name: value
+        for name, value in names.items()
+        if isinstance(value, type) and issubclass(value, SoftConstraint | HardConstraint)
+    }
+    if own.name not in classes:
         hint = suggestion(own.name, classes.keys() - {"SoftConstraint", "HardConstraint"})
         raise InputError(
-            f"has no SoftConstraint or HardConstraint named {own.name}; {hint}", own.file
+            f"has no SoftConstraint or HardConstraint named {own.name}; {hint}", source
         )
-    return (_OwnHard if isinstance(constraint, HardConstraint) else _OwnSoft)(constraint, own.file)
+    with blamed_on(source):
+        constraint = classes[own.name]()
+    return (_OwnHard if isinstance(constraint, HardConstraint) else _OwnSoft)(constraint, source)
 
 
 class _Own(Constraint):

@@ -11,6 +11,7 @@ from tandem_core.scenario import Scenario
 from tandem_core.scenario.scenario import Physics as Clock
 from tandem_core.scenario.values import Pose
 from tandem_core.scenario.world import Part, Velocity, World
+from tandem_sim.divergence import Diverged
 from tandem_sim.scene import build_scene
 from tandem_sim.simulation import physics_for
 
@@ -21,7 +22,7 @@ SPACING = 50.0  # metres between them
 
 
 def replay(engine: str, part: Part, step: float, starts: Sequence[Start]) -> list[Array]:
-    """The pose rows of each start's samples. All have the same steps between samples."""
+    """The pose rows of each start's samples, NaN if it diverges. All have the same period."""
     copies = min(SIDE_BY_SIDE if engine == "gazebo" else 1, len(starts))
     across = math.ceil(math.sqrt(copies))
     origins = [
@@ -42,7 +43,11 @@ def replay(engine: str, part: Part, step: float, starts: Sequence[Start]) -> lis
             names = list(objects)[: len(batch)]
             for name, origin, (_, _, pose, twist) in zip(names, origins, batch, strict=False):
                 physics.set_motion(name, origin + pose, twist.tolist())
-            rows = physics.coast(names, max(samples for _, samples, _, _ in batch) - 1)
+            ticks = max(samples for _, samples, _, _ in batch) - 1
+            try:
+                rows = physics.coast(names, ticks)
+            except Diverged:
+                rows = np.full((ticks, len(names), 7), np.nan)
             for number, (_, samples, pose, _) in enumerate(batch):
                 paths.append(np.vstack([pose, rows[: samples - 1, number] - origins[number]]))
     return paths

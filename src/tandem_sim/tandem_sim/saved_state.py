@@ -1,5 +1,6 @@
 """The state of a run from which another can start. docs/controllers.md has the layout."""
 
+import io
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ from tandem_core.errors import InputError
 from tandem_core.frames import Array, matrix_of, pose_row_of
 from tandem_core.hdf5_file import open_stored, reading, whole
 from tandem_core.signals import ArmReading, Readings
+from tandem_core.whole_file import write_bytes
 from tandem_sim.rig import Rig
 
 FORMAT, FORMAT_VERSION = "tandem-state", 1
@@ -21,7 +23,9 @@ _FIELDS = ("positions", "velocities", "torques")
 def write_state(path: Path, rig: Rig, earlier: Sequence[Readings]) -> None:
     """`earlier` is all that the controller has read, from which it finds its own state again."""
     simulation = rig.simulation
-    with h5py.File(path, "w", track_order=True) as file:
+    # In memory first, as HDF5 cannot close a file on a full disk.
+    image = io.BytesIO()
+    with h5py.File(image, "w", track_order=True) as file:
         file.attrs.update(format=FORMAT, format_version=FORMAT_VERSION)
         file.attrs.update(tick=simulation.tick, tick_s=rig.tick_seconds)
         file.create_group("objects")
@@ -47,6 +51,7 @@ def write_state(path: Path, rig: Rig, earlier: Sequence[Readings]) -> None:
                 file[f"readings/arms/{name}/sensors/{sensor}"] = [
                     it.arms[name].sensors[sensor] for it in earlier
                 ]
+    write_bytes(path, image.getvalue())
 
 
 def open_state(path: Path) -> h5py.File:

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from tandem_core.errors import InputError, RunError, suggestion
+from tandem_core.errors import InputError, suggestion
 from tandem_core.frames import Array, matrix_of
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.scatter import scattered
@@ -15,6 +15,7 @@ from tandem_geometry.figure import Figure
 from tandem_geometry.sighting import Sighting
 from tandem_sim.arm_driver import ArmDriver
 from tandem_sim.arm_equipment import ArmEquipment
+from tandem_sim.divergence import Diverged, is_sound
 from tandem_sim.layout import Layout
 from tandem_sim.lighting import daylight
 from tandem_sim.machinery import Belt, Traveller
@@ -203,11 +204,8 @@ class Simulation:
         self.poses: Array = self.physics.poses(self.names)
         if changed:
             self._before = self.poses
-        if not np.isfinite(self.poses).all():
-            lost = self.names[int(np.argmin(np.isfinite(self.poses).all(axis=1)))]
-            raise RunError(
-                f"physics diverged at {self.time} s, first at {lost}; lower physics.step"
-            )
+        if not is_sound(self.poses):
+            raise Diverged(self.names[[is_sound(row) for row in self.poses].index(False)])
 
     def _carrier(self, name: str) -> str | None:
         """The robot on which an object starts, if any."""

@@ -10,7 +10,7 @@ from urllib.parse import quote
 import h5py
 import numpy as np
 
-from tandem_studies.forgiving_file import ForgivingFile
+from tandem_core.forgiving_file import ForgivingFile
 from tandem_studies.rows import Header, Row
 
 FORMAT, FORMAT_VERSION = "tandem-study", 1

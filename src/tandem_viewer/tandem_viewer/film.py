@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path
 
 from tandem_core.errors import InputError, RunError
+from tandem_core.failures import unwritable
+from tandem_core.whole_file import written_whole
 
 MOST_PICTURES = 20_000
 _PALETTE = (
@@ -58,9 +60,10 @@ class Film:
             complaint = (await process.communicate())[1].decode(errors="replace")
             if process.returncode:
                 raise RunError(f"ffmpeg could not make the film: {complaint[-300:].strip()}")
-            shutil.move(made, path)
+            with written_whole(path) as unfinished:
+                shutil.copyfile(made, unfinished)
         except OSError as error:
-            raise RunError(f"{path} cannot be made: {error.strerror}: {error.filename}") from None
+            raise unwritable(path, error) from None
 
     def close(self) -> None:
         self._folder.cleanup()

@@ -59,6 +59,7 @@ class LiveRun:
         self.linked_data: str | None = None
         self.frames: Frames | None = None
         self.exit_status: int | None = None
+        self.killed_by: signal.Signals | None = None
         self.has_begun, self.has_news = asyncio.Event(), asyncio.Event()
         self._order, self._stepped = Order(speed, 0), 0
         self._history, self._ledger = LiveHistory(), Ledger(whole=False)
@@ -84,6 +85,7 @@ class LiveRun:
             )
             status = await self._process.wait()
         self._verdict = verdict_in(self.folder) if self.folder else None
+        self.killed_by = signal.Signals(-status) if status < 0 else None
         self.exit_status = status if status >= 0 else 128 - status
         self.has_news.set()
 

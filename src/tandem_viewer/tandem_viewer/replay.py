@@ -45,7 +45,8 @@ class Replay:
             scenario = load_scenario(folder / "scenario.yaml")
             history = RecordedHistory(recording)
             self.frames = Frames(scenario, history, Ledger.of(recording), meshes)
-            scored = score(recording, scenario)
+            # Watching somebody's run must not execute their code.
+            scored = score(recording, scenario.with_only_metrics(()))
             stride = max(
                 round(TRAIL_PERIOD / recording.tick_seconds),
                 len(recording.times) // MOST_TRAIL_POINTS,

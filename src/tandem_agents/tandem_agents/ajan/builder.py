@@ -14,6 +14,7 @@ from tandem_agents.ajan.knowledge import read_sparql
 from tandem_agents.ajan.queries import OWN_BASE, TreeQuery
 from tandem_agents.ajan.routine import Routine
 from tandem_core.errors import InputError
+from tandem_core.own_code import TREE_NODES
 from tandem_rdf.graph import Graph
 from tandem_rdf.sparql.update import Update
 from tandem_rdf.vocabulary import ACTN, BT, RDF, Term, local_name, text_of
@@ -21,7 +22,6 @@ from tandem_rdf.vocabulary import ACTN, BT, RDF, Term, local_name, text_of
 if TYPE_CHECKING:
     from tandem_agents.ajan.agent import Agent
 
-ENTRY_POINTS = "tandem.tree_nodes"
 MAX_NODES, MAX_DEPTH = 10_000, 100
 Factory = Callable[["Builder", Term], Behaviour]
 _BUILT_IN = ("branches", "leaves", "event_nodes", "messages", "action")
@@ -33,7 +33,7 @@ def node_types() -> Mapping[str, Factory]:
     known: dict[str, Factory] = {}
     for module in _BUILT_IN:
         known |= import_module(f"{__package__}.{module}").NODE_TYPES
-    for entry in sorted(entry_points(group=ENTRY_POINTS), key=lambda entry: entry.name):
+    for entry in sorted(entry_points(group=TREE_NODES), key=lambda entry: entry.name):
         try:
             known |= entry.load()
         except Exception as error:

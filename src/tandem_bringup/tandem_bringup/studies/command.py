@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from tandem_bringup.exit_status import GOAL_MET, GOAL_MISSED
-from tandem_bringup.loading import load_runnable
+from tandem_bringup.loading import load_runnable, try_own_metrics
 from tandem_bringup.progress import StatusLine, say
 from tandem_bringup.stop import StopRequest
 from tandem_core.errors import InputError, suggestion
@@ -72,6 +72,7 @@ def study_command(
     if workers is not None and scheduler is not None:
         raise InputError("--workers is for a local cluster; a scheduler has workers of its own")
     study, out = load_study(file), out.expanduser()
+    try_own_metrics(Scenarios(study).samples()[0])
     from tandem_studies.running.driver import Means, run_study
 
     say(f"running {study.name}, {'up to ' * bool(study.search)}{study.runs:,} runs, in {out}")

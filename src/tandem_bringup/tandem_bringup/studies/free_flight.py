@@ -23,6 +23,7 @@ from tandem_evaluation.recording import hash_states
 from tandem_evaluation.scoring import flight_verdict
 from tandem_geometry.scenario_checks import check_geometry
 from tandem_geometry.solids import part_anchor
+from tandem_sim.divergence import Diverged, is_sound
 from tandem_sim.physics import BELT_JOINT
 from tandem_sim.scene import build_scene
 from tandem_studies.rows import Job, Metrics, Outcome
@@ -36,11 +37,11 @@ Starts = dict[tuple[str, str], dict[str, float]]
 
 
 def is_free_flight(scenario: Scenario) -> bool:
-    """Nothing acts, and nothing needs a recording to end the run."""
+    """Nothing acts, and nothing needs a recording to end or to score the run."""
     actors = scenario.robots or scenario.arms or scenario.people_present() or scenario.tracker
     parts = scenario.world.objects.values()
     is_driven = any(part.travel or (part.belt and not part.belt.running) for part in parts)
-    is_watched = scenario.stop_when or scenario.has_linked_data
+    is_watched = scenario.stop_when or scenario.metrics or scenario.has_linked_data
     return scenario.physics.engine == "mujoco" and not (actors or is_driven or is_watched)
 
 
@@ -149,11 +150,14 @@ class _World:
         while reason is None:
             first, looks = tick + 1, list[Array]()
             while reason is None and len(looks) < LOOKS_AT_ONCE:
-                looks.append(physics.coast(names, min(exits.every, last - tick)))
+                try:
+                    looks.append(physics.coast(names, min(exits.every, last - tick)))
+                except Diverged:
+                    return None
                 tick += len(looks[-1])
                 time = round(tick * period, 9)
                 reason = "duration" if tick == last else exits.due(tick, time, names, looks[-1][-1])
-            if not np.isfinite(poses := np.concatenate(looks)).all():
+            if not is_sound(poses := np.concatenate(looks)):
                 return None
             hash_states(digest, np.arange(first, tick + 1), names, poses)
             place.alive()

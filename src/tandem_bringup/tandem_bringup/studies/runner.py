@@ -3,19 +3,26 @@
 import gc
 import os
 import resource
+import signal
+import sys
 from functools import cache
 from itertools import count
 from pathlib import Path
 
 from tandem_bringup.baseline import run_baseline
+from tandem_bringup.exit_status import cause_of_crash
 from tandem_bringup.isolation import Domain
 from tandem_bringup.loading import runnable_with_source
 from tandem_bringup.plan import RunPlan, plan_run
 from tandem_bringup.runners import run_here
+from tandem_bringup.salvage import salvage
 from tandem_bringup.stop import NoStop
 from tandem_bringup.studies.free_flight import Flights, is_free_flight
-from tandem_core.errors import InputError
+from tandem_core.errors import InputError, RunError
+from tandem_core.failures import explained
+from tandem_core.native_crash import on_native_crash
 from tandem_core.scenario import Scenario
+from tandem_core.scenario.saving import lasting_name
 from tandem_evaluation.recording import Recording
 from tandem_evaluation.results import result_of, write_results
 from tandem_evaluation.scoring import score
@@ -57,10 +64,19 @@ def _recorded(job: Job, scenario: Scenario, place: Place) -> Ending:
         plan = plan_run(scenario, place.out)
     except InputError as error:
         raise error.__cause__ or error from None
+    on_native_crash(_last_words)
     if plan.needs_ros:
         _claim_a_domain()
-    run_baseline(plan, NoStop(), lambda _: place.alive())
-    run_here(plan, NoStop(), lambda _: place.alive())
+    try:
+        run_baseline(plan, NoStop(), lambda _: place.alive())
+        run_here(plan, NoStop(), lambda _: place.alive())
+    except Exception as error:
+        if (known := explained(error)) is None:
+            raise
+        if _is_kept(False, place):
+            salvage(plan.out, str(known))
+        files = files_in(plan.out) if _is_kept(False, place) else {}
+        return Ending(_broken(known, place), files, is_spent=True)
     gc.unfreeze()
     if plan.needs_ros and next(_runs) % COLLECT_EVERY == 0:
         gc.collect()
@@ -71,9 +87,25 @@ def _recorded(job: Job, scenario: Scenario, place: Place) -> Ending:
         if _is_kept(result.success, place):
             write_results(plan.out, recording, scenario, scored, result, Path(f"runs/{job.run}"))
             files = files_in(plan.out)
+    if scored.fault:
+        return Ending(_broken(scored.fault, place), files, is_spent=True)
     verdict = result.reason, result.success, result.trace_sha256, result.sim_seconds
     outcome = Outcome("ran", *verdict, metrics=result.metrics)
     return Ending(outcome, files, _peak() > _first_peak() + GROWTH or _leaves_its_mark(plan))
+
+
+def _broken(error: InputError | RunError, place: Place) -> Outcome:
+    """With the line of a fault in the user's code, under a name that is the same on any worker."""
+    if isinstance(error, InputError) and str(error.file).endswith(".py"):
+        error = InputError(
+            str(InputError(error.cause, lasting_name(Path(str(error.file))), error.line))
+        )
+    return outcome_of(error, place)
+
+
+def _last_words(crash: signal.Signals) -> None:
+    """The last line of this process's log becomes the row's reason."""
+    print(cause_of_crash(crash), file=sys.stderr, flush=True)
 
 
 def _peak() -> int:

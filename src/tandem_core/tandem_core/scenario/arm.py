@@ -66,9 +66,10 @@ class Uncertainty(Spec):
 
 
 class OwnConstraint(Spec):
-    """A constraint class in a Python file, which a run executes."""
+    """A constraint class of the user's, which a run executes."""
 
-    file: File
+    file: File | None = None
+    """A Python file. Left out, `name` is an entry point in the group `tandem.constraints`."""
     name: Name
 
 

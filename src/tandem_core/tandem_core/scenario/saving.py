@@ -17,12 +17,12 @@ from tandem_core.scenario.process import Task
 from tandem_core.scenario.scenario import Scenario
 from tandem_core.scenario.values import IF_SET, Pose, Spec
 from tandem_core.scenario.world import Shape
-from tandem_core.whole_file import write_text
+from tandem_core.whole_file import write_bytes, write_text
 from tandem_core.xacro_file import description_text
 from tandem_core.yaml_file import read_yaml
 
-# In a run's folder: copies of the user's files, and the run that it is compared with.
-INPUTS, BASELINE = "inputs", "baseline"
+# In a run's folder: copies of the user's files, the run that it is compared with, and its rosbag.
+INPUTS, BASELINE, BAG_FOLDER = "inputs", "baseline", "bag"
 _SHIPPED_FOLDERS = ("config", "urdf", "worlds")
 _XML_DECLARATION = re.compile(r"^\s*<\?xml[^>]*\?>")
 
@@ -127,7 +127,7 @@ def _store(file: Path, data: bytes, folder: Path) -> str:
     digest = hashlib.sha256(data).hexdigest()[:8]
     name = f"{digest}-{lasting_name(file)}"
     (folder / INPUTS).mkdir(exist_ok=True)
-    (folder / INPUTS / name).write_bytes(data)
+    write_bytes(folder / INPUTS / name, data)
     return name
 
 

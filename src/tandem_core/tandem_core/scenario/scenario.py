@@ -1,5 +1,6 @@
 """A whole scenario: everything that differs between runs."""
 
+from collections.abc import Container
 from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
@@ -27,6 +28,17 @@ class Physics(Spec):
     """Seconds per physics step."""
     tick: float = Field(default=0.02, ge=0.001, le=0.1)
     """Seconds between the nodes' turns: a whole number of steps."""
+
+
+class OwnMetric(Spec):
+    """A function of the user's that measures the recording, and which a run executes."""
+
+    file: File | None = None
+    """A Python file. Left out, `name` is an entry point in the group `tandem.metrics`."""
+    name: Name | None = None
+    """Left out, the metric's own."""
+    arguments: dict[Name, bool | int | float | str] = Field(default_factory=dict)
+    """For the function, by keyword."""
 
 
 class Scenario(Spec):
@@ -60,6 +72,8 @@ class Scenario(Spec):
     agents: dict[Name, Agent] = Field(default_factory=dict)
     process: Process | None = None
     safety: Safety = Safety()
+    metrics: Annotated[dict[Name, OwnMetric], IF_SET] = Field(default_factory=dict)
+    """The user's own, by the names that they have in results."""
     requirements: tuple[str, ...] = Field(default=(), max_length=1000)
     """Such as `person_contacts <= 0`. If there are any, they alone decide on success."""
     arm_controller: ArmController | None = None
@@ -91,6 +105,11 @@ class Scenario(Spec):
         """All that it says about metrics."""
         lists = {"requirements": self.requirements, "stop_when": self.stop_when}
         return {(key, n): text for key, texts in lists.items() for n, text in enumerate(texts)}
+
+    def with_only_metrics(self, names: Container[str]) -> "Scenario":
+        """Scoring it executes no other metric of the user's."""
+        kept = {name: it for name, it in self.metrics.items() if name in names}
+        return self.model_copy(update={"metrics": kept})
 
     def arm_on(self, robot: str) -> str | None:
         return next((name for name, arm in self.arms.items() if arm.attach_to == robot), None)

@@ -8,6 +8,7 @@ from gz import sim as gz_sim
 from gz.msgs.boolean_pb2 import Boolean
 
 from tandem_core.errors import RunError
+from tandem_sim.gazebo import complaints
 from tandem_sim.gazebo.inbox import Inbox
 from tandem_sim.gazebo.process import own_signal_handlers, prepare_process
 from tandem_sim.gazebo.world_sdf import WORLD
@@ -21,6 +22,7 @@ class Server:
 
     def __init__(self, world_file: Path, scene: Scene, fixed: str) -> None:
         prepare_process()
+        complaints.listen()
         self.fixed, self.inbox = fixed, Inbox(scene)
         self.servo: Callable[[], None] = lambda: None
         self.ecm: Any = None
@@ -42,6 +44,8 @@ class Server:
         """Their contacts and efforts are in the inbox when it returns."""
         self._server.run(True, steps, False)
         self.inbox.catch_up()
+        if diverged := complaints.divergence():
+            raise diverged
 
     def command(self, service: str, request: Any) -> None:
         answered, accepted = self.inbox.node.request(

@@ -11,14 +11,21 @@ import numpy as np
 from tandem_core.errors import InputError
 from tandem_core.frames import Array, pose_row_of
 from tandem_core.materials import FLOOR
-from tandem_geometry.compiled import compiled
+from tandem_sim.divergence import Diverged
 from tandem_sim.lighting import Light
 from tandem_sim.mujoco.joints import Joints
+from tandem_sim.mujoco.rows import free_rows, pose_rows, twist_rows
 from tandem_sim.mujoco.world import compile_world
 from tandem_sim.physics import BELT_JOINT, Contact, Frame, Physics
 from tandem_sim.scene import Body, Scene
 
 _FROM_ROW = [6, 3, 4, 5]
+# After each of these, MuJoCo puts the whole world back to its start.
+_BAD_POSITION = int(mujoco.mjtWarning.mjWARN_BADQPOS)
+_RESETS = (
+    _BAD_POSITION,
+    *map(int, (mujoco.mjtWarning.mjWARN_BADQVEL, mujoco.mjtWarning.mjWARN_BADQACC)),
+)
 
 
 class MujocoPhysics(Physics):
@@ -49,6 +56,7 @@ class MujocoPhysics(Physics):
         self.watch(set())
         self._contacts, self._belt_speeds = list[Contact](), dict.fromkeys(self._belts, 0.0)
         self._is_stale = self._is_pushed = False
+        self._warnings = self.data.warning.number
         self._positions, self._turns = self.data.xpos, self.data.xquat
         self._motions = self.data.cvel, self.data.subtree_com, model.body_rootid
         # Where in the positions each free body's pose is, and -1 for any other body.
@@ -73,6 +81,16 @@ class MujocoPhysics(Physics):
         if self._is_stale:
             mujoco.mj_step1(self.model, self.data)
             self._is_stale = False
+            self._check()
+
+    def _check(self) -> None:
+        counts = self._warnings.tolist()
+        for kind in (kind for kind in _RESETS if counts[kind]):
+            model, at = self.model, self.data.warning[kind].lastinfo
+            starts = model.jnt_qposadr if kind == _BAD_POSITION else model.jnt_dofadr
+            body = model.jnt_bodyid[np.searchsorted(starts, at, "right") - 1]
+            self._warnings[:] = 0
+            raise Diverged(model.body(body).name)
 
     def step(self, servo: Callable[[], None]) -> list[Frame]:
         model, data = self.model, self.data
@@ -96,6 +114,7 @@ class MujocoPhysics(Physics):
                 data.xfrc_applied, self._is_pushed = 0.0, False
             self._is_stale = True
         self._contacts = [touching[pair] for pair in sorted(touching)]
+        self._check()
         return []
 
     def start_over(self) -> None:
@@ -110,7 +129,8 @@ class MujocoPhysics(Physics):
             mujoco.mj_step(model, data, steps)
             row[:] = now
         self._is_stale = True
-        return _free_rows(positions, self._selected(names, refresh=False), self._free_at)
+        self._check()
+        return free_rows(positions, self._selected(names, refresh=False), self._free_at)
 
     def _touching(self) -> dict[tuple[str, str], Contact]:
         """A contact's normal points from its first geom to its second."""
@@ -159,11 +179,11 @@ class MujocoPhysics(Physics):
 
     def poses(self, names: Sequence[str]) -> Array:
         ids = self._selected(names)
-        return _pose_rows(self._positions, self._turns, ids, self.data.qpos, self._free_at)
+        return pose_rows(self._positions, self._turns, ids, self.data.qpos, self._free_at)
 
     def twists(self, names: Sequence[str]) -> Array:
         ids = self._selected(names)
-        return _twist_rows(*self._motions, self._positions, ids)
+        return twist_rows(*self._motions, self._positions, ids)
 
     def joint_position(self, robot: str, joint: str) -> float:
         return float(self.data.joint(f"{robot}/{joint}").qpos[0])
@@ -250,45 +270,10 @@ class MujocoPhysics(Physics):
         """Nothing outlives the object."""
 
 
-@compiled
-def _pose_rows(
-    places: Array, turns: Array, bodies: Array, positions: Array, free_at: Array
-) -> Array:
-    """A free body's is taken as `coast` takes it, to the last bit."""
-    rows = np.empty((len(bodies), 7))
-    for number, body in enumerate(bodies):
-        place, turn, at = places[body], turns[body], free_at[body]
-        if at >= 0:
-            place, turn = positions[at : at + 3], positions[at + 3 : at + 7]
-        rows[number, :3], rows[number, 3:6], rows[number, 6] = place, turn[1:], turn[0]
-    return rows
-
-
-@compiled
-def _free_rows(positions: Array, bodies: Array, free_at: Array) -> Array:
-    rows = np.empty((len(positions), len(bodies), 7))
-    for number, body in enumerate(bodies):
-        at = free_at[body]
-        rows[:, number, :3], rows[:, number, 6] = positions[:, at : at + 3], positions[:, at + 3]
-        rows[:, number, 3:6] = positions[:, at + 4 : at + 7]
-    return rows
-
-
-@compiled
-def _twist_rows(
-    velocities: Array, centres: Array, roots: Array, positions: Array, bodies: Array
-) -> Array:
-    """MuJoCo's velocities are angular first, and at the centre of mass of a body's whole tree."""
-    rows = np.empty((len(bodies), 6))
-    for number, body in enumerate(bodies):
-        spin, lever = velocities[body, :3], positions[body] - centres[roots[body]]
-        rows[number, :3], rows[number, 3:] = velocities[body, 3:] + np.cross(spin, lever), spin
-    return rows
-
-
 @cache
 def _warn(text: str) -> None:
-    print(f"MuJoCo: {text}", file=sys.stderr)
+    if "simulation is unstable" not in text:
+        print(f"MuJoCo: {text}", file=sys.stderr)
 
 
 def _refuse(feature: str) -> NoReturn:

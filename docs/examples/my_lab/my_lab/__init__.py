@@ -1,0 +1,1 @@
+"""A metric, a constraint and a tree node that plug into Tandem."""
