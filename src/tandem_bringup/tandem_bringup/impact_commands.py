@@ -98,9 +98,7 @@ def save(
     from tandem_bringup.recorded_runs import save_before_impact
 
     time = save_before_impact(run, impact, lead, out)
-    print(
-        f"Saved the state at {time:g} s. To go on from it: {own_command()} run {out} --set ..."
-    )
+    print(f"Saved the state at {time:g} s. To go on from it: {own_command()} run {out} --set ...")
 
 
 @app.command()
