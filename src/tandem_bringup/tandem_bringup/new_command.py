@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from tandem_core.errors import InputError
-from tandem_core.resources import resource
+from tandem_core.resources import own_command, resource
 from tandem_core.whole_file import write_new
 
 app = typer.Typer()
@@ -20,7 +20,7 @@ def new(
 ) -> None:
     """Write a small, commented scenario to start from."""
     file = write_starter(name)
-    print(f"Wrote {file}. Try: tandem run {shlex.quote(str(file))} --view")
+    print(f"Wrote {file}. Try: {own_command()} run {shlex.quote(str(file))} --view")
 
 
 def write_starter(name: Path) -> Path:
