@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tandem_core.errors import InputError
 from tandem_evaluation.api import open_run
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -115,11 +116,14 @@ def test_what_exists_is_named_and_left_as_it_is(tandem, tmp_path, present, argum
 
 
 @pytest.mark.long
-def test_a_killed_run_is_scored_afterwards_but_not_while_it_runs(tandem):
+def test_a_killed_run_is_read_afterwards_but_not_while_it_runs(tandem):
     run = tandem.start_run(EMPTY_ROOM)
     run.wait_for("the clock is running")
-    early = tandem("score", run.out)
-    assert (early.status, "is still being recorded" in early.stderr) == (2, True)
+    for command in (["score"], ["replay"], ["export", run.out / "bag"]):
+        early = tandem(command[0], run.out, *command[1:])
+        assert (early.status, "is still being recorded" in early.stderr) == (2, True)
+    with pytest.raises(InputError, match="is still being recorded"):
+        open_run(run.out)
     run.process.kill()
     assert run.status == -9
     scored = tandem("score", run.out, "--json")

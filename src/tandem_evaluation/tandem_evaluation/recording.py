@@ -14,6 +14,7 @@ import numpy as np
 from tandem_core.errors import InputError
 from tandem_core.frames import Array, Pose2
 from tandem_evaluation import layout, records
+from tandem_evaluation.durable_file import is_being_written
 from tandem_evaluation.records import Record
 from tandem_geometry.occupancy_map import OccupancyMap
 
@@ -44,11 +45,13 @@ def hash_states(digest: Any, ticks: Array, names: Sequence[str], numbers: Array)
 
 
 def recording_in(folder: Path) -> Path:
-    """The run.h5 of a run's folder, which the user may also name by that file."""
+    """The run.h5 of an ended run's folder, which the user may also name by that file."""
     path = folder if folder.name == "run.h5" else folder / "run.h5"
     if not path.is_file():
         cause = "holds no run.h5" if folder.is_dir() else "is no folder"
         raise InputError(f"{cause}; give the folder of a run", folder)
+    if is_being_written(path):
+        raise InputError("is still being recorded; wait for the run's end", path)
     return path
 
 

@@ -10,7 +10,7 @@ from tandem_core.scenario import Scenario
 from tandem_core.scenario.loader import load_scenario
 from tandem_core.whole_file import write_text
 from tandem_evaluation.assembly.figures import write_sound
-from tandem_evaluation.durable_file import is_being_written, remove_working_copies
+from tandem_evaluation.durable_file import remove_working_copies
 from tandem_evaluation.ergonomics.strain import as_csv
 from tandem_evaluation.recorder import Recorder
 from tandem_evaluation.recording import Recording, recording_in
@@ -65,8 +65,6 @@ def conclude(out: Path, interrupted: str | None = None) -> Result:
 def conclude_again(folder: Path) -> Path:
     """As `conclude`, for a folder that a user names. A broken-off run keeps its reason."""
     path = recording_in(folder)
-    if is_being_written(path):
-        raise InputError("is still being recorded; wait for the run's end", path)
     interrupted = None
     with suppress(OSError, ValueError, KeyError, TypeError):
         earlier = json.loads(path.with_name("result.json").read_bytes())
