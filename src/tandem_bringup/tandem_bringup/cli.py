@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, so that help and errors come quickly."""
 
+import gc
 import json
 import os
 import sys
@@ -187,6 +188,8 @@ def run_inside(command: Annotated[list[str], typer.Argument()]) -> None:
 
 
 def main() -> None:
+    # At Python's own 700, the collector takes a tenth of a run's start, and frees nothing.
+    gc.set_threshold(50_000)
     # Names in users' files must print whatever the terminal's encoding.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

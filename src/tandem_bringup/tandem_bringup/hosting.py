@@ -3,6 +3,7 @@
 import importlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -11,7 +12,7 @@ from rclpy.action import ActionClient, ActionServer
 from rclpy.signals import SignalHandlerOptions
 from std_msgs.msg import String
 
-from tandem_bringup.nodes import NodeDescription
+from tandem_bringup.nodes import BAG, RECORDER, SIMULATOR, NodeDescription
 from tandem_bringup.plan import RunPlan
 from tandem_core.scenario import Scenario
 from tandem_geometry.figure import Figure
@@ -44,19 +45,31 @@ def hosted_nodes(
     rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     with ExitStack() as stack:
         stack.callback(rclpy.shutdown)
-        nodes = []
-        for described in descriptions:
+        # The simulator is closed last, although others may be ready before it.
+        first, rest = stack.enter_context(ExitStack()), stack.enter_context(ExitStack())
+
+        @cache
+        def built(described: NodeDescription) -> Any:
             module, _, name = described.implementation.partition(":")
-            node_class = getattr(importlib.import_module(module), name)
-            node = node_class(
-                NodeSetup(
-                    plan.scenario, described.name, plan.out, lockstep, described.robot, figures
-                )
+            setup = NodeSetup(
+                plan.scenario, described.name, plan.out, lockstep, described.robot, figures
             )
-            stack.callback(destroy, node)
-            stack.callback(node.close)
-            nodes.append(node)
-        yield nodes
+            if described == SIMULATOR and early:
+                setup = replace(setup, meanwhile=build_early)
+            node = getattr(importlib.import_module(module), name)(setup)
+            closings = first if described == SIMULATOR else rest
+            closings.callback(destroy, node)
+            closings.callback(node.close)
+            return node
+
+        # Nothing is written to the run's folder before the world stands.
+        early = [it for it in descriptions if it not in (SIMULATOR, RECORDER, BAG)]
+
+        def build_early() -> None:
+            for described in early:
+                built(described)
+
+        yield [built(it) for it in descriptions]
 
 
 def remapping(scenario: Scenario) -> list[str]:

@@ -10,7 +10,6 @@ from tandem_core.scenario import Scenario
 from tandem_core.scenario.loader import Overrides, load_with_source
 from tandem_core.scenario.source import Source
 from tandem_core.scenario.values import Key
-from tandem_geometry.scenario_checks import check_geometry
 
 
 def load_runnable(
@@ -23,6 +22,13 @@ def runnable_with_source(
     name_or_path: str | Path, overrides: Overrides, seed: int | None
 ) -> tuple[Scenario, Source]:
     scenario, source = load_with_source(name_or_path, overrides, seed)
+    check_runnable(scenario, source)
+    return scenario, source
+
+
+def check_runnable(scenario: Scenario, source: Source) -> None:
+    from tandem_geometry.scenario_checks import check_geometry
+
     with output_to_stderr() if scenario.assembly else nullcontext():
         check_geometry(scenario, source)
     if scenario.assembly:
@@ -39,7 +45,6 @@ def runnable_with_source(
         from tandem_evaluation.metric_names import check_metric_names
 
         check_metric_names(scenario, source)
-    return scenario, source
 
 
 def try_own_metrics(scenario: Scenario) -> None:

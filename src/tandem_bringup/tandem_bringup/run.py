@@ -10,7 +10,7 @@ from traceback import walk_tb
 from tandem_bringup.baseline import run_baseline
 from tandem_bringup.exit_status import GOAL_MET, GOAL_MISSED, cause_of
 from tandem_bringup.isolation import Domain, users_domain
-from tandem_bringup.loading import load_runnable, try_own_metrics
+from tandem_bringup.loading import check_runnable, try_own_metrics
 from tandem_bringup.nodes import BAG, SIMULATOR, describe_nodes
 from tandem_bringup.pace import pace_of
 from tandem_bringup.plan import RunPlan, check_over_ros, plan_run, refuse_present
@@ -22,8 +22,9 @@ from tandem_core.errors import InputError, RunError
 from tandem_core.failures import explained
 from tandem_core.feed import announce_run, is_watched
 from tandem_core.scenario import Scenario
+from tandem_core.scenario.loader import load_with_source
 from tandem_core.scenario.saving import BAG_FOLDER
-from tandem_geometry.cad.layout import notes_on_parts
+from tandem_sim.gazebo.process import start_discovery
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,10 @@ def run_plan(
 
 def prepare(request: RunRequest) -> RunPlan:
     """Check the request, and claim a folder and a ROS domain for the rest of this process."""
-    scenario = load_runnable(request.scenario, request.overrides, request.seed)
+    scenario, source = load_with_source(request.scenario, request.overrides, request.seed)
+    if scenario.physics.engine == "gazebo" and not request.processes:
+        start_discovery()
+    check_runnable(scenario, source)
     try_own_metrics(scenario)
     if not request.processes and SIMULATOR not in describe_nodes(scenario, request.without):
         raise InputError("lockstep needs the simulator; add --processes to leave it out")
@@ -90,8 +94,11 @@ def prepare(request: RunRequest) -> RunPlan:
     announce_run(plan.out)
     network = domain.describe() if request.processes or plan.needs_ros else "no need of ROS"
     say(f"running {scenario.name}, seed {scenario.seed}, in {plan.out} with {network}")
-    for note in notes_on_parts(scenario):
-        say(note)
+    if scenario.assembly:
+        from tandem_geometry.cad.layout import notes_on_parts
+
+        for note in notes_on_parts(scenario):
+            say(note)
     return plan
 
 

@@ -20,7 +20,6 @@ from tandem_core.scenario.values import Key, Spec
 from tandem_core.scenario.world import World
 from tandem_geometry.arm_checks import arm_occupants, check_belts, checked_arm, checked_tool
 from tandem_geometry.base_checks import check_frame_names, checked_base
-from tandem_geometry.cad.assembly_checks import check_parts
 from tandem_geometry.map_file import read_map
 from tandem_geometry.occupancy_map import OccupancyMap
 from tandem_geometry.packing import check_packing
@@ -63,6 +62,8 @@ def check_geometry(scenario: Scenario, source: Source) -> None:
         if scenario.safety.body_regions is not None:
             read_body_regions(scenario.safety.body_regions)
     if scenario.assembly is not None:
+        from tandem_geometry.cad.assembly_checks import check_parts
+
         check_parts(scenario, scenario.assembly, source)
     check_belts(scenario.world, source)
     if scenario.arm_controller and scenario.arm_controller.box:

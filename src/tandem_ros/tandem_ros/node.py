@@ -23,6 +23,7 @@ class NodeSetup:
 
     `robot` is the robot that the node belongs to, and its namespace. `figures` builds the bodies
     of the people who are present: ground truth, for the simulator and the recorder only.
+    `meanwhile` is work that the simulator may call once, while it waits for its world to load.
     """
 
     scenario: Scenario
@@ -31,6 +32,7 @@ class NodeSetup:
     lockstep: bool
     robot: str | None = None
     figures: Callable[[], tuple[Figure, ...]] = tuple
+    meanwhile: Callable[[], None] | None = None
 
 
 class TandemNode(Node):

@@ -24,7 +24,7 @@ class SimulatorNode(TandemNode):
 
     def __init__(self, setup: NodeSetup) -> None:
         super().__init__(setup)
-        self.simulation = Simulation(self.scenario, setup.figures())
+        self.simulation = Simulation(self.scenario, setup.figures(), setup.meanwhile)
         self._clock_topic = self.create_publisher(Clock, "/clock", qos.STREAM)
         self._state = self.create_publisher(WorldState, "/world_state", qos.COMPLETE)
         self._contacts = self.create_publisher(ContactsState, "/contacts", qos.COMPLETE)

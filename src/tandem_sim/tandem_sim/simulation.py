@@ -31,15 +31,17 @@ from tandem_sim.tracker import Tracker
 LIGHT_PERIOD = 600.0
 
 
-def physics_for(scenario: Scenario, scene: Scene) -> Physics:
-    """Only the engine that is used is imported."""
+def physics_for(
+    scenario: Scenario, scene: Scene, meanwhile: Callable[[], None] | None = None
+) -> Physics:
+    """Only the engine that is used is imported. One that is slow to load calls `meanwhile`."""
     if scenario.physics.engine == "mujoco":
         from tandem_sim.mujoco.engine import MujocoPhysics
 
         return MujocoPhysics(scene)
     from tandem_sim.gazebo.engine import GazeboPhysics
 
-    return GazeboPhysics(scene)
+    return GazeboPhysics(scene, meanwhile)
 
 
 class Simulation:
@@ -50,10 +52,15 @@ class Simulation:
     `has_new_layout` says that a model has come, gone or been put elsewhere.
     """
 
-    def __init__(self, scenario: Scenario, figures: tuple[Figure, ...] = ()) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        figures: tuple[Figure, ...] = (),
+        meanwhile: Callable[[], None] | None = None,
+    ) -> None:
         self.scenario = scenario
         self.scene = build_scene(scenario, figures)
-        self.physics: Physics = physics_for(scenario, self.scene)
+        self.physics: Physics = physics_for(scenario, self.scene, meanwhile)
         self._side_thread = SideThread()
         self.robots = {
             body.name: RobotDriver(body, self.physics, self.scene.step, scenario.seed)

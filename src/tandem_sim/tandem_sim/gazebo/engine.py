@@ -3,6 +3,8 @@
 import math
 import time
 from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -26,15 +28,16 @@ from tandem_sim.gazebo.world_sdf import body_description, light_name, write_worl
 from tandem_sim.lighting import Light
 from tandem_sim.physics import BELT_JOINT, Contact, Frame, Physics
 from tandem_sim.scene import Body, Scene
+from tandem_sim.side_thread import SideThread
 
 # Before a run's clock starts, loose things settle and the renderer starts on its own thread.
 WARM_UP_STEPS = 100
 
 
 class GazeboPhysics(Physics):
-    """DART for physics and ogre2 for sensors."""
+    """DART for physics and ogre2 for sensors. `meanwhile` runs while the world loads."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, meanwhile: Callable[[], None] | None = None) -> None:
         self._scene = scene
         self._folder = TemporaryDirectory(prefix="tandem-world-")
         world = write_world(scene, Path(self._folder.name))
@@ -53,7 +56,17 @@ class GazeboPhysics(Physics):
         self._models_changed = False
         # The model that each arm is, or is part of.
         self._hosts = {arm.name: arm.spec.attach_to or arm.name for arm in scene.arms}
-        self._add_one_by_one({n: it for n, it in world.models.items() if n not in loaded})
+        load = partial(self._load, {n: it for n, it in world.models.items() if n not in loaded})
+        try:
+            with closing(SideThread()) as thread:
+                thread.run(load, meanwhile) if meanwhile else load()
+        except BaseException:
+            self._server.close()
+            raise
+
+    def _load(self, models: dict[str, str]) -> None:
+        scene = self._scene
+        self._add_one_by_one(models)
         held = [(body.name, BELT_JOINT) for body in scene.bodies if body.belt_speed is not None]
         held += [
             (arm.name, joint.name) for arm in scene.arms for joint in arm.urdf.movable_joints()

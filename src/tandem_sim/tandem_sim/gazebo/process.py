@@ -14,7 +14,7 @@ SYSTEM_EGL_FOLDERS = ("/etc/glvnd/egl_vendor.d", "/usr/share/glvnd/egl_vendor.d"
 
 def prepare_process() -> None:
     """Keep this server to itself, and choose what it renders on. Call it before Gazebo starts."""
-    os.environ.setdefault("GZ_IP", "127.0.0.1")
+    _stay_on_loopback()
     # Frames are told apart by topic alone, so no other server may ever share the partition.
     os.environ["GZ_PARTITION"] = f"tandem-{uuid.uuid4().hex}"
     # With no display, ogre2 renders through EGL, on the first device that EGL lists.
@@ -27,6 +27,19 @@ def prepare_process() -> None:
         os.chdir(tempfile.gettempdir())
     if os.environ.get("TANDEM_RENDERER") != "cpu" and has_gpu(Path("/dev")):
         os.environ.setdefault("__EGL_VENDOR_LIBRARY_DIRS", egl_folders())
+
+
+def start_discovery() -> None:
+    """Call it early. A server waits until its process has listened for others for two seconds."""
+    _stay_on_loopback()
+    from gz.transport import Node
+
+    # The first node starts the listening, which goes on without it.
+    Node()
+
+
+def _stay_on_loopback() -> None:
+    os.environ.setdefault("GZ_IP", "127.0.0.1")
 
 
 @contextmanager
