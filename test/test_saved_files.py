@@ -36,6 +36,7 @@ EXPORTED = {
     "tabs": separated_by("\t"),
     "a title": lambda text: "Export of Monday, cell 2\n\n" + text,
     "a title in a cell": lambda text: "Export of Monday;;\n;;\n" + separated_by(";")(text),
+    "a title of one word": lambda text: "Monday,,,\n" + text,
     "Excel's first line": lambda text: "sep=;\n" + separated_by(";")(text),
     "empty rows": lambda text: text.replace("\n", "\n,,\n\n"),
 }

@@ -62,7 +62,10 @@ class Node:
         if self.value is None:
             return "empty"
         text = self.text if len(self.text) <= 60 else self.text[:57] + "..."
-        return repr(text) if isinstance(self.value, str) else text
+        if not isinstance(self.value, str):
+            return text
+        # Quotes alone would not tell the reader that they are the fault.
+        return f"the text {text!r}" if _FLOAT.fullmatch(text) else repr(text)
 
 
 def read_yaml(path: Path | str, limit_bytes: int = MAX_BYTES) -> Node:

@@ -122,7 +122,7 @@ WALL = "world:\n  walls:\n    w: {start: [0, 0], end: [3, 0], openings: "
         ("durration: 3", 2, "unknown key durration; did you mean 'duration'?"),
         ("people:\n  a: {hieght: 1}", 3, "unknown key people.a.hieght; did you mean 'height'?"),
         ("duration: true", 2, "duration is true; it must be a number"),
-        ("duration: '5'", 2, "duration is '5'; it must be a number"),
+        ("duration: '5'", 2, "duration is the text '5'; it must be a number"),
         ("duration: .nan", 2, "it must be a finite number"),
         ("seed: 1.5", 2, "it must be a whole number"),
         ("world: {wall_height: 1e-300}", 2, "it must be 0.0001 to 10000"),

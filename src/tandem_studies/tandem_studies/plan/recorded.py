@@ -86,11 +86,12 @@ def _chosen(names: list[str], wanted: dict[str, Node] | None, path: Path) -> dic
 
 
 def _titles(text: str, wanted: dict[str, Node] | None) -> int:
-    """The lines above the header, which has the wanted names or else nothing but keys."""
+    """The lines above the header, which has the wanted names or else the most keys alone."""
     if wanted:
         return header_line(text, [node.text for node in wanted.values()]) or 0
-    are_keys = [any(row) and all(map(_KEY.fullmatch, row)) for row in first_rows(text)]
-    return are_keys.index(True) if any(are_keys) else 0
+    rows = first_rows(text)
+    keys = [sum(map(bool, row)) if all(map(_KEY.fullmatch, row)) else 0 for row in rows]
+    return keys.index(max(keys))
 
 
 def _csv_columns(path: Path, wanted: dict[str, Node] | None) -> dict[str, Column]:
