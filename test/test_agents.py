@@ -77,9 +77,9 @@ def test_the_explorer_finds_everything_and_a_robots_agent_only_its_view(tandem, 
     scout, robot = (
         web("GET", f"/ajan/agents/{name}/knowledge").graph for name in ("scout", "robot")
     )
-    everything = set(
-        web.column("SELECT ?v { GRAPH ?v { ?v a ?kind } FILTER(!CONTAINS(STR(?v), '/ajan/')) }")
-    )
+    # Agents and controls are not part of the world, so no container leads to them.
+    world = "SELECT ?v { GRAPH ?v { ?v a ?kind } FILTER(!REGEX(STR(?v), '/(ajan|controls)/')) }"
+    everything = set(web.column(world))
     assert everything - set(map(str, scout.subjects(TD.subscription))) == {
         web.address + "reports/report"
     }

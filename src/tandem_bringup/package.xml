@@ -7,6 +7,7 @@
   <license>Apache-2.0</license>
 
   <exec_depend>ament_index_python</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>python3-aiohttp</exec_depend>
@@ -17,12 +18,14 @@
   <exec_depend>python3-pin-pip</exec_depend>
   <exec_depend>python3-pydantic</exec_depend>
   <exec_depend>python3-pyoxigraph-pip</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-trimesh-pip</exec_depend>
   <exec_depend>python3-typer</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>ros2launch</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>rviz2</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>tandem_agents</exec_depend>
   <exec_depend>tandem_core</exec_depend>
@@ -40,6 +43,8 @@
   <exec_depend>tandem_studies</exec_depend>
   <exec_depend>tandem_viewer</exec_depend>
   <exec_depend>tandem_web</exec_depend>
+  <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>visualization_msgs</exec_depend>
   <test_depend>nav2_msgs</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>std_srvs</test_depend>

@@ -6,6 +6,7 @@
   <maintainer email="tandem@example.org">The Tandem project</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>python3-h5py</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-packaging</exec_depend>
   <exec_depend>python3-pydantic</exec_depend>

@@ -50,7 +50,7 @@ class Page:
         def on_console(message):
             is_driver_chatter = "GL Driver Message" in message.text
             if message.type in ("error", "warning") and not is_driver_chatter:
-                complaints.append(message.text)
+                complaints.append(f"{message.text} at {message.location['url']}")
 
         def on_request(request):
             if not request.url.startswith((own, "data:", "blob:")):

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from tandem_core.errors import InputError
 from tandem_core.scenario import Scenario
 from tandem_core.scenario.loader import load_scenario
 from tandem_core.whole_file import write_text
