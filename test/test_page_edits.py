@@ -216,6 +216,7 @@ def test_the_saved_scenario_is_started_from_the_list_with_its_edited_tree(page, 
     page.press("Start")
     expect(page.tab.locator("#banner")).to_contain_text("The run has ended. Goal met")
     assert page.read(near("worker/pelvis", 2, 3.5, 0.2))
+    assert page.read("(await import('/page/linked_data.js')).poll('/clock')") is None
     page.press("Replay")
     expect(page.tab.locator("#mode")).to_have_text("Replay")
     page.tab.close()

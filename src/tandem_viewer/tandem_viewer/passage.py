@@ -28,6 +28,12 @@ class Passage:
         await self._session.close()
 
     async def pass_on(self, incoming: web.Request) -> web.Response:
+        """A poll may cross the run's end, which is no error for the browser's console."""
+        response = await self._answer(incoming)
+        is_late_poll = response.status == 503 and "Tandem-Poll" in incoming.headers
+        return web.Response(status=204) if is_late_poll else response
+
+    async def _answer(self, incoming: web.Request) -> web.Response:
         run, edits = self._stage.live, self._stage.edits
         if run is None or run.exit_status is not None:
             return refusal(503, "the run has ended")

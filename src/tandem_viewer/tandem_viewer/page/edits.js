@@ -109,7 +109,8 @@ async function tellOutcome(trip) {
   for (;;) {
     await sleep(GOAL_PERIOD);
     if (trip.isCancelled || trip.number !== state.number || !canEdit()) return;
-    const nodes = await (await data.get(trip.goal, data.JSON_LD)).json();
+    const nodes = await data.poll(trip.goal);
+    if (!nodes) return;
     const said = (key) => nodes.find((node) => node[`urn:tandem:${key}`])?.[`urn:tandem:${key}`][0]["@value"];
     const status = said("ns#status");
     if (status === "succeeded") return toast(`${trip.name} has arrived.`);

@@ -23,6 +23,12 @@ export const remove = (path) => request("DELETE", path);
 export const put = (path, text) => turtle("PUT", path, text);
 export const postJsonLd = (path, nodes) => request("POST", path, { "Content-Type": JSON_LD }, JSON.stringify(nodes));
 
+/** A resource's nodes, or null once the run is over. */
+export async function poll(path) {
+  const response = await request("GET", path, { Accept: JSON_LD, "Tandem-Poll": "1" });
+  return response.status === 204 ? null : response.json();
+}
+
 /** Returns the path of what it has made. */
 export async function post(path, text, slug) {
   const response = await turtle("POST", path, text, slug ? { Slug: slug } : {});
