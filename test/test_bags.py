@@ -167,12 +167,14 @@ def test_the_apartments_bag_fills_its_layout_and_its_export_agrees(tandem, tmp_p
     live, after = Bag(started.out / "bag"), exported(tandem, started.out, tmp_path)
     live.assert_fills("apartment")
     pictures = [it for _, it in live.messages["/robot/camera/image_raw"]]
-    assert len(pictures) == len(live.messages["/robot/camera/camera_info"]) > 50
+    assert len(pictures) == len(live.messages["/robot/camera/camera_info"])
+    end = started.result["sim_seconds"]
+    assert end > 5 and len(pictures) == pytest.approx(2.5 * end, abs=1)
     assert pictures[-1].data.size == 3 * pictures[-1].width * pictures[-1].height
     assert pictures[-1].data.std() > 10
     assert np.array_equal(live.last("/robot/map").data, after.last("/robot/map").data)
     for frame in ("robot/base_link", "face_resident", "l_wrist_resident"):
-        assert after.pose(frame, 11) == pytest.approx(live.pose(frame, 11), abs=0.15)
+        assert after.pose(frame, end - 1) == pytest.approx(live.pose(frame, end - 1), abs=0.15)
 
 
 @pytest.mark.long

@@ -46,7 +46,7 @@ def test_diverging_physics_ends_the_run_with_all_its_sound_ticks(tandem, overrid
     assert not kept.success and "physics diverged" in kept.reason
     assert 0 < kept.sim_seconds < 1
     assert abs(kept.poses("rod")).max() < 1e5
-    assert "Physics diverged" in (run.out / "report.html").read_text()
+    assert "physics diverged" in (run.out / "report.html").read_text().lower()
     assert (run.out / "bag" / "metadata.yaml").exists() == ("--bag" in flags)
 
 

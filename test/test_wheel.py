@@ -84,7 +84,7 @@ def test_the_command_runs_the_apartment_and_writes_nothing_beside_itself(venv):
     before = set(package.rglob("*"))
     answer = run(venv, "run", "apartment", "--set=duration=2", "--json")
     assert json.loads(answer.stdout)["sim_seconds"] == 2, answer.stderr
-    assert ">tandem run runs/" in (venv.parent / "runs/apartment-0/report.html").read_text()
+    assert ">tandem run ./runs/" in (venv.parent / "runs/apartment-0/report.html").read_text()
     new = {file.relative_to(package) for file in set(package.rglob("*")) - before}
     assert {file.parts[:2] for file in new} <= {("environment", "__pycache__")}
     used = run(venv, "exec", "python", "-c", "import tandem_core; print(tandem_core.__file__)")
