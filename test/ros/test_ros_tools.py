@@ -40,10 +40,24 @@ def send_goal(shell, domain, action, kind, goal):
     assert "Goal finished with status: SUCCEEDED" in printed, printed
 
 
-def echo(shell, domain, topic, kind):
+def printed_before(mark, domain, *command):
+    """None if it ends without the mark. It is not waited for, as echo can hang at exit."""
+    variables = os.environ | {"ROS_DOMAIN_ID": str(domain), "PYTHONUNBUFFERED": "1"}
+    timed = ["timeout", "--kill-after=5", str(TIMEOUT), *command]
+    lines = []
+    with subprocess.Popen(timed, env=variables, stdout=subprocess.PIPE, text=True) as tool:
+        for line in tool.stdout:
+            if mark in line:
+                tool.terminate()
+                return "".join(lines)
+            lines.append(line)
+    return None
+
+
+def echo(domain, topic, kind):
     options = ["--once", "--no-daemon", "--no-lost-messages"]
-    printed = shell("ros2", "topic", "echo", *options, topic, kind, domain=domain)
-    return next(YAML(typ="safe").load_all(printed))
+    printed = printed_before("---", domain, "ros2", "topic", "echo", *options, topic, kind)
+    return YAML(typ="safe").load(printed)
 
 
 @pytest.mark.upstream("ros2action", "ros2topic")
@@ -52,7 +66,7 @@ def test_send_goal_drives_a_robot(tandem, shell, tmp_path):
     with running(tandem, tmp_path / "room.yaml") as domain:
         goal = "{pose: {header: {frame_id: map}, pose: {position: {x: 3.5, y: 2.5}}}}"
         send_goal(shell, domain, "/robot/navigate_to_pose", "nav2_msgs/action/NavigateToPose", goal)
-        world = echo(shell, domain, "/world_state", "tandem_interfaces/msg/WorldState")
+        world = echo(domain, "/world_state", "tandem_interfaces/msg/WorldState")
     row = 7 * world["names"].index("robot")
     assert world["poses"][row : row + 2] == pytest.approx([3.5, 2.5], abs=0.2)
 
@@ -67,7 +81,7 @@ def test_send_goal_moves_an_arm_and_its_gripper(tandem, shell):
         send_goal(shell, domain, "/arm/follow_joint_trajectory", kind, goal)
         goal = "{command: {position: 0.01}}"
         send_goal(shell, domain, "/arm/gripper_cmd", "control_msgs/action/GripperCommand", goal)
-        state = echo(shell, domain, "/arm/joint_states", "sensor_msgs/msg/JointState")
+        state = echo(domain, "/arm/joint_states", "sensor_msgs/msg/JointState")
     joints = dict(zip(state["name"], state["position"], strict=True))
     assert joints["panda_joint1"] == pytest.approx(0.5, abs=0.01)
     assert joints["panda_finger_joint1"] == pytest.approx(0.01, abs=0.003)
@@ -75,17 +89,10 @@ def test_send_goal_moves_an_arm_and_its_gripper(tandem, shell):
 
 def first_snapshot(domain, *arguments):
     """As the watcher prints it. That gives up on a topic after a few seconds, so it is retried."""
-    variables = os.environ | {"ROS_DOMAIN_ID": str(domain), "PYTHONUNBUFFERED": "1"}
-    command = ["timeout", str(TIMEOUT), "py-trees-tree-watcher", *arguments]
     for _ in range(20):
-        lines = []
-        with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True) as watcher:
-            for line in watcher.stdout:
-                if "-" * 80 in line:
-                    watcher.terminate()
-                    return re.sub(r"\x1b\[[\d;]*m", "", "".join(lines))
-                lines.append(line)
-    pytest.fail("".join(lines))
+        if shown := printed_before("-" * 80, domain, "py-trees-tree-watcher", *arguments):
+            return re.sub(r"\x1b\[[\d;]*m", "", shown)
+    pytest.fail("the watcher showed no tree")
 
 
 @pytest.mark.upstream("py_trees_ros")
