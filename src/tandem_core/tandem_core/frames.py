@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial.transform import Rotation
 
 Array = NDArray[Any]
 
@@ -106,6 +105,9 @@ def pose_row_of(matrix: Array) -> Array:
 
 def matrix_of(row: Array) -> Array:
     """The 4x4 transform of a pose row."""
+    # Imported here, so that reading a scenario need not wait for SciPy.
+    from scipy.spatial.transform import Rotation
+
     matrix = transform(row[:3])
     matrix[:3, :3] = Rotation.from_quat(row[3:]).as_matrix()
     return matrix

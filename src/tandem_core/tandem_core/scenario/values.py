@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Annotated, Any, NewType
 
 from pydantic import BaseModel, ConfigDict, Field
-from scipy.spatial.transform import Rotation
 
 from tandem_core.frames import Array, Pose2, transform
 
@@ -91,6 +90,8 @@ class Pose(Spec):
 
     @staticmethod
     def of(matrix: Array) -> "Pose":
+        from scipy.spatial.transform import Rotation
+
         turn = Rotation.from_matrix(matrix[:3, :3])
         roll, pitch, yaw = turn.as_euler("xyz", degrees=True, suppress_warnings=True).tolist()
         x, y, z = matrix[:3, 3].tolist()

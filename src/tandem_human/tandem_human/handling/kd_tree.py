@@ -22,14 +22,16 @@ class KdTree:
         # Some points stand twice, so that all leaves are equally large.
         members = np.resize(np.arange(len(points)), math.ceil(len(points) / 2**depth) << depth)
         self._boxes = np.zeros((2 << depth, 2, points.shape[1]), "f4")
+        columns = np.ascontiguousarray(points.T, "f4")
         for level in range(depth + 1):
             members = members.reshape(2**level, -1)
-            held = points[members].astype("f4")
-            self._boxes[2**level : 2 << level] = np.stack([held.min(1), held.max(1)], axis=1)
+            held = columns.take(members, axis=1).transpose(1, 0, 2)
+            self._boxes[2**level : 2 << level] = np.stack([held.min(2), held.max(2)], axis=1)
             if level < depth:
-                along = held[np.arange(len(held)), :, held.var(1).argmax(1)]
-                members = np.take_along_axis(members, along.argsort(kind="stable"), axis=1)
-        self._members, self._leaves = members, np.ascontiguousarray(held.transpose(0, 2, 1))
+                along = held[np.arange(len(held)), held.var(2).argmax(1)]
+                halves = along.argpartition(along.shape[1] // 2)
+                members = np.take_along_axis(members, halves, axis=1)
+        self._members, self._leaves = members, np.ascontiguousarray(held)
 
     def nearest(self, queries: Array) -> tuple[Array, Array]:
         """For each query, the number of the nearest point and its distance."""
