@@ -3,6 +3,7 @@
 import json
 import re
 from operator import attrgetter
+from xml.etree import ElementTree
 
 import live_checks
 import pytest
@@ -95,7 +96,9 @@ def test_rviz_is_given_the_layout_or_said_to_be_missing(tmp_path, monkeypatch):
 @pytest.mark.long
 @pytest.mark.upstream("launch_testing", "launch_ros")
 @pytest.mark.parametrize("scenario", live_checks.SYSTEMS)
-def test_a_scenario_passes_its_launch_test(shell, scenario):
+def test_a_scenario_passes_its_launch_test(shell, tmp_path, scenario):
     test = live_checks.__file__.replace("live_checks.py", "under_launch.py")
-    printed = shell("launch_test", test, f"tested:={scenario}")
-    assert re.findall(r"Ran (\d) tests? in \S+\s+OK\n", printed) == ["1", "2"], printed
+    report = tmp_path / "report.xml"
+    printed = shell("launch_test", test, f"tested:={scenario}", f"--junit-xml={report}")
+    # A case that passed has no child, which would be its failure, error or reason for a skip.
+    assert [len(it) for it in ElementTree.parse(report).iter("testcase")] == [0, 0, 0], printed
