@@ -1,7 +1,6 @@
 """One measurement, in a process of its own: PARENT WHAT SCENARIO SEED SECONDS. Prints JSON."""
 
 import json
-import resource
 import socket
 import subprocess
 import sys
@@ -21,6 +20,7 @@ from rosgraph_msgs.msg import Clock
 from tandem_bringup.executor import OrderedExecutor
 from tandem_bringup.hosting import NO_LOG_FILES
 from tandem_bringup.lockstep import run_lockstep
+from tandem_bringup.peak_memory import peak_mb
 from tandem_bringup.processes import run_processes
 from tandem_bringup.progress import output_to_stderr
 from tandem_bringup.run import RunRequest, prepare
@@ -115,7 +115,7 @@ def memory(request: RunRequest, seconds: float, stop: StopRequest) -> Measured:
     plan = prepare(replace(request, overrides=[f"duration={seconds}", "stop_when_done=false"]))
     run_lockstep(plan, stop)
     conclude(plan.out)
-    return {"peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6}
+    return {"peak_mb": peak_mb()}
 
 
 def processes(request: RunRequest, seconds: float, stop: StopRequest) -> Measured:

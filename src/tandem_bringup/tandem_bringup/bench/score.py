@@ -23,4 +23,4 @@ class Score:
     def as_text(self) -> str:
         verdict = "met" if self.met else "MISSED"
         measured = ", ".join(f"{name} {value:.4g}" for name, value in self.measured.items())
-        return f"{self.name:<28}{self.ratio:6.2f}  target {self.target:<5g}{verdict:<7}{measured}"
+        return f"{self.name:<28}{self.ratio:6.2f}  target {self.target:<5.2g}{verdict:<7}{measured}"

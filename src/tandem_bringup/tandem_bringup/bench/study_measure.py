@@ -7,7 +7,6 @@ import hashlib
 import json
 import os
 import pkgutil
-import resource
 import shutil
 import sys
 import time
@@ -18,6 +17,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tandem_bringup.peak_memory import peak_mb
 from tandem_bringup.studies.command import RUNNER
 from tandem_core.errors import RunError
 from tandem_core.frames import Array
@@ -88,7 +88,7 @@ def study(folder: Path, runner: str, workers: int) -> dict[str, float]:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:workers])
     out = folder / "out"
     run_study(read_study(folder / "study.json"), out, Means(runner, workers), Silence())
-    peak = {"peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6}
+    peak = {"peak_mb": peak_mb()}
     with Results(out) as results:
         times = results.column("began_s"), results.column("processor_s")
     return peak | _rates(*times, (out / "report.html").stat().st_mtime)

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import resource
 import signal
 import sys
 from functools import cache
@@ -13,6 +12,7 @@ from tandem_bringup.baseline import run_baseline
 from tandem_bringup.exit_status import cause_of_crash
 from tandem_bringup.isolation import Domain
 from tandem_bringup.loading import runnable_with_source
+from tandem_bringup.peak_memory import peak_mb
 from tandem_bringup.plan import RunPlan, plan_run
 from tandem_bringup.runners import run_here
 from tandem_bringup.salvage import salvage
@@ -31,8 +31,8 @@ from tandem_studies.folders import files_in
 from tandem_studies.rows import Ending, Job, Outcome
 from tandem_studies.running.host import Place, outcome_of
 
-# A process that has grown by this many kilobytes since its first run is replaced.
-GROWTH = 500_000
+# A process that has grown by this many megabytes since its first run is replaced.
+GROWTH = 500
 # A run's nodes refer to each other, and the lockstep runner hides them from the collector.
 COLLECT_EVERY = 25
 
@@ -91,7 +91,7 @@ def _recorded(job: Job, scenario: Scenario, place: Place) -> Ending:
         return Ending(_broken(scored.fault, place), files, is_spent=True)
     verdict = result.reason, result.success, result.trace_sha256, result.sim_seconds
     outcome = Outcome("ran", *verdict, metrics=result.metrics)
-    return Ending(outcome, files, _peak() > _first_peak() + GROWTH or _leaves_its_mark(plan))
+    return Ending(outcome, files, peak_mb() > _first_peak() + GROWTH or _leaves_its_mark(plan))
 
 
 def _broken(error: InputError | RunError, place: Place) -> Outcome:
@@ -108,11 +108,7 @@ def _last_words(crash: signal.Signals) -> None:
     print(cause_of_crash(crash), file=sys.stderr, flush=True)
 
 
-def _peak() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-
-
-_first_peak = cache(_peak)
+_first_peak = cache(peak_mb)
 
 
 @cache
