@@ -1,7 +1,7 @@
 """Each command that writes, on a small disk of its own that really fills up."""
 
 import json
-import re
+import os
 import shlex
 import shutil
 import subprocess
@@ -141,9 +141,15 @@ def test_a_fit_is_refused_before_it_begins_and_a_state_leaves_no_part(on_disk, t
 
 
 @long
-def test_standard_output_on_a_full_disk_is_named():
+@pytest.mark.parametrize(
+    ("unbuffered", "named"), [("", "standard output"), ("1", "a file, or standard output,")]
+)
+def test_standard_output_on_a_full_disk_is_named(unbuffered, named):
+    variables = os.environ | {"PYTHONUNBUFFERED": unbuffered}
     with Path("/dev/full").open("w") as full:
         command = [ROOT / "tandem", "check", "free_toss", "--json"]
-        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, timeout=600)
-    assert re.fullmatch(f"tandem: .*standard output,? cannot be written: {NO_ROOM}\n", done.stderr)
+        done = subprocess.run(
+            command, env=variables, stdout=full, stderr=subprocess.PIPE, text=True, timeout=600
+        )
+    assert done.stderr == f"tandem: {named} cannot be written: {NO_ROOM}\n"
     assert done.returncode == 3

@@ -51,12 +51,14 @@ def printed_before(mark, domain, *command):
                 tool.terminate()
                 return "".join(lines)
             lines.append(line)
+    print("".join(lines))  # pytest shows it with a failure
     return None
 
 
 def echo(domain, topic, kind):
     options = ["--once", "--no-daemon", "--no-lost-messages"]
     printed = printed_before("---", domain, "ros2", "topic", "echo", *options, topic, kind)
+    assert printed, f"echo showed no message on {topic}"
     return YAML(typ="safe").load(printed)
 
 
